@@ -6,6 +6,7 @@ find_package(fmt REQUIRED)
 find_package(SQLite3 3.38 REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -17,4 +18,4 @@ find_library(CCTZ_LIBRARY cctz REQUIRED)
 set(LOSTROW_DEPENDENCIES
     Threads::Threads Boost::boost fmt::fmt SQLite::SQLite3 LibArchive::LibArchive OpenSSL::Crypto ZLIB::ZLIB
     tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::RE2 PkgConfig::ZSTD PkgConfig::XXHASH
-    ${CCTZ_LIBRARY})
+    Iconv::Iconv ${CCTZ_LIBRARY})

@@ -17,7 +17,8 @@ Placer::Placer(Investigation& investigation, const Suspect& suspect, const Cover
     : clocks_(investigation.clocks()), suspect_(suspect), table_(investigation.source_table(suspect.table)),
       // The row's time is the source's, and may be off the logs' clock by the stated skew.
       window_(suspect.window +
-              std::abs(investigation.db().integer("SELECT value FROM facts WHERE kind = 'skew'").value_or(0))) {
+              std::abs(investigation.db().integer("SELECT value FROM facts WHERE kind = 'skew'").value_or(0))),
+      row_precision_(suspect.row_precision()) {
     for (const TaskCoverage& task : coverage.tasks) {
         tasks_.try_emplace(task.task, &task);
         first_timed_task_ = first_timed_task_ == nullptr && task.period.start ? &task : first_timed_task_;
@@ -96,7 +97,8 @@ void Placer::place_among_rows(const rules::Episode& episode, Placement& placemen
         for (const bool in_utc : {false, true}) {
             const std::vector<Micros>& sorted = in_utc ? times.instants : times.readings;
             if (const auto& stretch = stretches[in_utc ? 1 : 0]) {
-                held += std::ranges::upper_bound(sorted, stretch->to) - std::ranges::lower_bound(sorted, stretch->from);
+                held += std::ranges::upper_bound(sorted, stretch->to) -
+                        std::ranges::lower_bound(sorted, stretch->from / row_precision_ * row_precision_);
             }
         }
     }

@@ -43,6 +43,7 @@ private:
     const Suspect& suspect_;
     std::string table_;
     Micros window_;
+    Micros row_precision_;
     std::map<std::string, const TaskCoverage*, std::less<>> tasks_;
     const TaskCoverage* first_timed_task_ = nullptr;
     std::map<std::string, RowTimes> rows_;

@@ -16,9 +16,7 @@ namespace {
 Suspect suspect_of(const rules::RuleTest& test) {
     Suspect suspect{.table = test.table, .op = from_name<Operation>(test.op)};
     if (!test.at.empty()) {
-        const Stamp at = input::parse_typed_time(test.at, DateOrder::unknown);
-        suspect.at = {at.local, at.digits,
-                      at.offset_minutes ? std::optional(at.local - *at.offset_minutes * one_minute) : std::nullopt};
+        suspect.at = moment_of(input::parse_typed_time(test.at, DateOrder::unknown));
     }
     if (!test.key.empty()) {
         suspect.key = input::parse_key(test.key);

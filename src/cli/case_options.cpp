@@ -134,6 +134,16 @@ bool path_exists(const std::string& path) {
     return std::filesystem::exists(path, ignored);
 }
 
+std::vector<input::StatedEncoding> stated_encodings(const Arguments& arguments) {
+    std::vector<input::StatedEncoding> stated;
+    for (const std::string& typed : arguments.values("encoding")) {
+        const auto given = subject_and_value(typed);
+        stated.push_back(
+            {given.first, reading_option("encoding", [&] { return input::parse_code_page(given.second); })});
+    }
+    return stated;
+}
+
 Option format_option() {
     return {.name = "format",
             .value = "FORMAT",
@@ -157,7 +167,7 @@ OptionGroup case_options() {
              {.name = "date-order",
               .value = "ORDER",
               .help = "How to read a date such as 05/03/2024, where a file cannot decide it.",
-              .choices = {"dmy", "mdy"}},
+              .choices = {"dmy", "mdy", "ymd"}},
              {.name = "skew",
               .value = "DURATION",
               .help = "The source's clock minus the replication server's, zones aside. For example -90s."},
@@ -170,6 +180,11 @@ OptionGroup case_options() {
               .value = "[GLOB=]NAME",
               .help = "Read files as this format, instead of detecting it. For the names: lostrow help formats.",
               .repeats = true},
+             {.name = "encoding",
+              .value = "[GLOB=]CODE_PAGE",
+              .help = "The code page of files that are not Unicode, such as 1251 or 932. The default is 1252.",
+              .repeats = true},
+             {.name = "keep-wraps", .help = "Do not join lines that look wrapped, or drop double spacing."},
              {.name = "rules",
               .value = "DIR",
               .help = "Your own rules and message patterns.",
@@ -199,6 +214,8 @@ link::CaseRequest case_settings(const Arguments& arguments) {
         add_definitions(arguments, side, request);
     }
     add_format_overrides(arguments, request.options.format_overrides);
+    request.options.encodings = stated_encodings(arguments);
+    request.options.keeps_wraps = arguments.has("keep-wraps");
     request.options.limits = limits_of(arguments);
     request.options.threads = static_cast<int>(arguments.integer("threads", 0, most_threads).value_or(0));
     for (const std::string& path : arguments.values("rules")) {

@@ -46,8 +46,8 @@ analysis::Suspect suspect_of(const Arguments& arguments) {
     }
     suspect.op = arguments.choice<Operation>("op");
     if (arguments.has("rows")) {
-        suspect.rows =
-            analysis::read_missing_rows(arguments.value("rows"), date_order_of(arguments), limits_of(arguments));
+        suspect.rows = analysis::read_missing_rows(arguments.value("rows"), date_order_of(arguments),
+                                                   limits_of(arguments), stated_encodings(arguments));
     }
     return suspect;
 }
@@ -58,11 +58,7 @@ std::optional<Moment> time_option(const Arguments& arguments, std::string_view o
     }
     const Stamp stamp = reading_option(
         option, [&] { return input::parse_typed_time(arguments.value(option), date_order_of(arguments)); });
-    Moment moment{stamp.local, stamp.digits};
-    if (stamp.offset_minutes) {
-        moment.utc = stamp.local - *stamp.offset_minutes * one_minute;
-    }
-    return moment;
+    return moment_of(stamp);
 }
 
 bool is_whole_day(const Arguments& arguments, std::string_view option) {

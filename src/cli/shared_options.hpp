@@ -38,5 +38,6 @@ Option fail_on_option();
 bool fails_on(const Arguments& arguments, const std::vector<Finding>& findings);
 
 bool path_exists(const std::string& path);
+std::vector<input::StatedEncoding> stated_encodings(const Arguments& arguments);
 
 } // namespace lostrow::cli

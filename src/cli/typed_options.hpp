@@ -23,10 +23,7 @@ inline Micros duration_option(const Arguments& arguments, std::string_view optio
 }
 
 inline DateOrder date_order_of(const Arguments& arguments) {
-    if (!arguments.has("date-order")) {
-        return DateOrder::unknown;
-    }
-    return arguments.value("date-order") == "dmy" ? DateOrder::day_first : DateOrder::month_first;
+    return date_order_named(arguments.value("date-order"));
 }
 
 inline Limits limits_of(const Arguments& arguments) {

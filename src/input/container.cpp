@@ -65,7 +65,12 @@ void for_each_line(const NextText& next, const Limits& limits, Handler handle) {
 
 std::optional<Container> json_container(std::string_view head) {
     std::string_view text = trim_left(head);
-    while (!text.empty() && contains(remark_marks, text.substr(0, 1))) {
+    constexpr int most_remarks = 20;
+    static const RE2 log_line(task_log_line);
+    for (int remarks = 0; remarks < most_remarks && !text.empty() && starts_remark(text[0]); ++remarks) {
+        if (RE2::PartialMatch(piece_of(text.substr(0, text.find('\n'))), log_line)) {
+            return std::nullopt;
+        }
         text = trim_left(text.substr(std::min(text.find('\n'), text.size())));
     }
     if (!text.starts_with('{') && !text.starts_with('[')) {

@@ -1,5 +1,7 @@
 #include "input/encoding.hpp"
 
+#include "lostrow/model/text.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -41,24 +43,6 @@ std::size_t plain_prefix(std::string_view text) {
         ++at;
     }
     return at;
-}
-
-/// The length of the well-formed UTF-8 character of two or more bytes that `text` starts with; otherwise 0.
-std::size_t utf8_length(std::string_view text) {
-    const unsigned char lead = byte_at(text, 0);
-    const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (length == 0 || text.size() < length) {
-        return 0;
-    }
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((byte_at(text, i) & 0xC0U) != 0x80U) {
-            return 0;
-        }
-    }
-    const unsigned char second = byte_at(text, 1);
-    const bool out_of_range = (lead == 0xE0 && second < 0xA0) || (lead == 0xED && second > 0x9F) ||
-                              (lead == 0xF0 && second < 0x90) || (lead == 0xF4 && second > 0x8F);
-    return out_of_range ? 0 : length;
 }
 
 char32_t from_windows_1252(unsigned char byte) {
@@ -108,6 +92,12 @@ bool ends_lines_with_cr(std::string_view text) {
            std::ranges::count(text, '\r') >= std::ranges::count(text, '\n');
 }
 
+/// The head may stop inside a character, so only whole lines are judged.
+bool is_plainly_utf8(std::string_view head) {
+    const std::string_view lines = head.substr(0, head.rfind('\n'));
+    return head.starts_with("\uFEFF") || (!is_ascii(lines) && is_utf8(lines));
+}
+
 Encoding wide_encoding(std::string_view head) {
     if (head.starts_with({"\xFF\xFE\0\0", 4}) || head.starts_with({"\0\0\xFE\xFF", 4})) {
         return {4, head[0] == '\0'};
@@ -144,7 +134,7 @@ void append_utf8(std::string& out, char32_t code) {
     }
 }
 
-std::optional<Encoding> detect_encoding(std::string_view head) {
+std::optional<Encoding> detect_encoding(std::string_view head, const std::string& code_page) {
     Encoding encoding = wide_encoding(head);
     Decoder decoder(encoding);
     const std::string_view text = encoding.unit_bytes == 1 ? head : decoder.decode(head.substr(0, 32768));
@@ -152,11 +142,21 @@ std::optional<Encoding> detect_encoding(std::string_view head) {
         return std::nullopt;
     }
     encoding.ends_lines_with_cr = ends_lines_with_cr(text);
+    if (!code_page.empty() && encoding.unit_bytes == 1 && !is_plainly_utf8(head)) {
+        encoding.code_page = code_page;
+    }
     return encoding;
 }
 
+Decoder::Decoder(Encoding encoding) : encoding_(std::move(encoding)) {
+    if (!encoding_.code_page.empty()) {
+        recoder_.emplace(encoding_.code_page);
+    }
+}
+
 std::string_view Decoder::decode(std::string_view chunk) {
-    const std::string_view text = without_nuls(encoding_.unit_bytes == 1 ? chunk : narrow(chunk));
+    std::string_view text = without_nuls(encoding_.unit_bytes == 1 ? chunk : narrow(chunk));
+    text = recoder_ ? recoder_->recode(text) : text;
     if (!encoding_.ends_lines_with_cr) {
         return text;
     }

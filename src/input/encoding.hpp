@@ -1,5 +1,7 @@
 #pragma once
 
+#include "input/recoder.hpp"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,18 +13,21 @@ struct Encoding {
     std::size_t unit_bytes = 1; ///< 2 for UTF-16, 4 for UTF-32.
     bool big_endian = false;
     bool ends_lines_with_cr = false; ///< As Excel for the Mac once saved CSV.
+    std::string code_page;           ///< One that the user stated.
 };
 
-/// Nothing for a binary file.
-std::optional<Encoding> detect_encoding(std::string_view head);
+/// Nothing for a binary file. `code_page` is passed over if the head is plainly Unicode.
+std::optional<Encoding> detect_encoding(std::string_view head, const std::string& code_page = {});
 
 /// Turns chunks that are cut anywhere into 8-bit text with no NULs.
 class Decoder {
 public:
-    explicit Decoder(Encoding encoding) : encoding_(encoding) {}
+    explicit Decoder(Encoding encoding);
 
     /// Valid until the next call, and no longer than `chunk` is.
     std::string_view decode(std::string_view chunk);
+    /// What was still held at the end of the file.
+    std::string_view finish() { return recoder_ ? recoder_->finish() : ""; }
     bool dropped_nuls() const { return dropped_nuls_; }
 
 private:
@@ -30,6 +35,7 @@ private:
     std::string_view without_nuls(std::string_view text);
 
     Encoding encoding_;
+    std::optional<Recoder> recoder_;
     std::string narrowed_;
     std::string kept_;
     char32_t unit_ = 0;

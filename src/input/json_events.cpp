@@ -23,7 +23,7 @@ public:
         bool in_remark = false;
         for (int_type next = sgetc(); next != traits_type::eof(); next = snextc()) {
             const char c = traits_type::to_char_type(next);
-            in_remark = c != '\n' && (in_remark || contains(remark_marks, {&c, 1}));
+            in_remark = c != '\n' && (in_remark || starts_remark(c));
             if (!in_remark && !is_space(c)) {
                 break;
             }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lostrow/model/limits.hpp"
+#include "lostrow/model/text.hpp"
 
 #include <functional>
 #include <optional>
@@ -12,8 +13,10 @@ namespace lostrow::input {
 /// The next piece of a text; empty at its end.
 using NextText = std::function<std::string_view()>;
 
-/// A line around a JSON document that starts with one of these is a comment, a shell prompt or a Markdown fence.
-inline constexpr std::string_view remark_marks = "/#$`";
+/// Whether a line between JSON values is a comment, a prompt, a fence or the prose of a mail.
+constexpr bool starts_remark(char c) {
+    return is_letter(c) || contains("/#$`-", {&c, 1});
+}
 
 /// One log event as a container spells it. Only the message is always there.
 struct WrappedEvent {

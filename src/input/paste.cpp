@@ -200,6 +200,21 @@ std::string_view PasteFilter::strip(std::string_view lines) {
     return stripped_;
 }
 
+std::string Unquoter::unquote(std::string_view text) {
+    std::string kept;
+    for (const char c : text) {
+        if (place_ != Place::in_text && c == '>') {
+            place_ = Place::after_mark;
+        } else if (place_ == Place::after_mark && c == ' ') {
+            place_ = Place::line_start;
+        } else {
+            kept += c;
+            place_ = c == '\n' ? Place::line_start : Place::in_text;
+        }
+    }
+    return kept;
+}
+
 std::vector<std::string> PasteFilter::notes() const {
     std::vector<std::string> notes;
     if (quoted_) {

@@ -17,6 +17,7 @@ public:
     std::string_view strip(std::string_view lines);
     /// Whether the line numbers so far show that lines were left out.
     bool skips_lines() const { return skips_lines_; }
+    bool is_quoted() const { return quoted_; }
     std::vector<std::string> notes() const;
 
     enum class Numbering { none, editor, grep, listing };
@@ -32,6 +33,16 @@ private:
     std::int64_t last_number_ = 0;
     bool skips_lines_ = false;
     std::string stripped_;
+};
+
+/// Takes off mail quoting alone, from text that is cut anywhere. A container's other prefixes are its own.
+class Unquoter {
+public:
+    std::string unquote(std::string_view text);
+
+private:
+    enum class Place : std::uint8_t { line_start, after_mark, in_text };
+    Place place_ = Place::line_start;
 };
 
 } // namespace lostrow::input

@@ -270,6 +270,39 @@ void apply_pattern(const SecretPattern& secret, std::string_view line, bool defi
     }
 }
 
+/// The length of the first of a list's values, up to its comma or the list's end.
+std::size_t listed_value_length(std::string_view values) {
+    bool is_quoted = false;
+    int depth = 0;
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        is_quoted = is_quoted != (values[at] == '\'');
+        depth += is_quoted ? 0 : static_cast<int>(values[at] == '(') - static_cast<int>(values[at] == ')');
+        if (!is_quoted && (depth < 0 || (depth == 0 && values[at] == ','))) {
+            return at;
+        }
+    }
+    return values.size();
+}
+
+/// `(ID, PASSWORD) VALUES (1, 'x')`
+void find_inserted_secrets(std::string_view line, LineSecrets& found) {
+    static const RE2 columns_and_values(R"((?i)\(([^()']+)\)\s*values\s*\()");
+    re2::StringPiece rest(line.data(), line.size());
+    for (std::string columns; RE2::FindAndConsume(&rest, columns_and_values, &columns);) {
+        std::erase_if(columns, [](char c) { return is_one_of(c, "\"`[]\\ "); });
+        for (const std::string_view column : split(columns, ',')) {
+            const std::string_view values(rest.data(), rest.size());
+            const std::string_view value = values.substr(0, listed_value_length(values));
+            const std::size_t open = value.find('\'');
+            if (open != nowhere && names_a_secret(column) && !equals_ignoring_case(column, "token")) {
+                const std::string_view inside = value.substr(open + 1);
+                found.values.push_back(inside.substr(0, inside.rfind('\'')));
+            }
+            rest.remove_prefix(std::min(value.size() + 1, values.size()));
+        }
+    }
+}
+
 /// Takes the part of a secret that the line above left open.
 void continue_secret(std::string_view line, OpenSecret open, LineSecrets& found) {
     static const RE2 key_line(R"([A-Za-z0-9+/=]*\\?|(?:Proc-Type|DEK-Info|Version|Comment): .*)");
@@ -306,6 +339,7 @@ LineSecrets find_secrets(std::string_view line, OpenSecret open, bool defines_ta
     for (const SecretPattern& secret : secret_patterns()) {
         apply_pattern(secret, line, defines_tables, found);
     }
+    find_inserted_secrets(line, found);
     // What a product has starred out already stays as it wrote it.
     std::erase_if(found.values, [](std::string_view value) { return value.find_first_not_of('*') == nowhere; });
     return found;

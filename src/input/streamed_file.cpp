@@ -19,10 +19,10 @@ std::string_view whole_characters(std::string_view text) {
 
 } // namespace
 
-StreamedFile::StreamedFile(std::string name, Source& source, const Limits& limits)
+StreamedFile::StreamedFile(std::string name, Source& source, const Limits& limits, const std::string& code_page)
     : name_(std::move(name)), source_(source), limits_(limits) {
     skip_leading_nuls();
-    encoding_ = detect_encoding(source_.head());
+    encoding_ = detect_encoding(source_.head(), code_page);
     if (encoding_) {
         sample_ = unfiltered_sample(*encoding_, source_.head());
     }
@@ -48,12 +48,19 @@ std::string_view StreamedFile::head_text() {
         // A line that is too long is for `read_text` to report.
         TextReader reader(*encoding_, sample_, 4 * Source::chunk_bytes,
                           [&](std::string_view text) { head_text_->append(text); });
+        reader.unwrap(wrapping_, line_map_);
         reader.feed(source_.head());
         reader.finish();
         learn_from(reader);
         head_text_is_all_ = source_.head_is_all() && std::ssize(*head_text_) <= limits_.record_bytes;
     }
     return head_text_ ? std::string_view(*head_text_) : "";
+}
+
+void StreamedFile::unwrap(const Wrapping& wrapping) {
+    wrapping_ = wrapping;
+    head_text_.reset();
+    head_text_is_all_ = false;
 }
 
 std::string_view StreamedFile::next_chunk() {
@@ -82,6 +89,7 @@ void StreamedFile::read_text(const ChunkHandler& handle) {
         return;
     }
     TextReader reader(encoding_.value_or(Encoding{}), sample_, limits_.record_bytes, handle);
+    reader.unwrap(wrapping_, line_map_);
     const auto finish = [&] {
         reader.finish();
         learn_from(reader);
@@ -107,6 +115,14 @@ void StreamedFile::learn_from(const TextReader& reader) {
     skips_lines_ = reader.skips_lines();
 }
 
+std::optional<Container> StreamedFile::container() {
+    if (!contains(sample_, "\n>") || !PasteFilter(sample_).is_quoted()) {
+        return detect_container(sample_);
+    }
+    unquoter_.emplace();
+    return detect_container(Unquoter().unquote(sample_));
+}
+
 std::string_view StreamedFile::next_unfiltered_text() {
     was_read_ = true;
     if (!decoder_) {
@@ -117,7 +133,11 @@ std::string_view StreamedFile::next_unfiltered_text() {
         unfiltered_.erase(0, unfiltered_given_).append(decoder_->decode(chunk));
         const std::string_view given = chunk.empty() ? unfiltered_ : whole_characters(unfiltered_);
         unfiltered_given_ = given.size();
-        const std::string_view text = cleaner_.clean(given);
+        std::string_view text = cleaner_.clean(given);
+        if (unquoter_) {
+            unquoted_ = unquoter_->unquote(text);
+            text = unquoted_;
+        }
         if (!text.empty() || chunk.empty()) {
             return text;
         }

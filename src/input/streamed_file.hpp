@@ -9,11 +9,14 @@ namespace lostrow::input {
 /// What a visitor is handed: a source that holds no further archive.
 class StreamedFile final : public InputFile {
 public:
-    StreamedFile(std::string name, Source& source, const Limits& limits);
+    StreamedFile(std::string name, Source& source, const Limits& limits, const std::string& code_page = {});
 
     const std::string& name() const override { return name_; }
     std::string_view head_bytes() override { return source_.head(); }
     std::string_view head_text() override;
+    Wrapping find_wrapping(const LineRules& rules) const override { return wrapping_of(sample_, rules); }
+    void unwrap(const Wrapping& wrapping) override;
+    const LineMap& line_map() const override { return line_map_; }
     void read_bytes(const ChunkHandler& handle) override;
     void read_text(const ChunkHandler& handle) override;
     std::string sha256() override;
@@ -23,7 +26,7 @@ public:
     /// Whether the visitor began to read, and so heard of any failure that mattered to it.
     bool was_read() const { return was_read_; }
 
-    std::optional<Container> container() const { return detect_container(sample_); }
+    std::optional<Container> container();
     /// For unwrapping a container: UTF-8 that is cut anywhere but inside a character. Empty at the end.
     std::string_view next_unfiltered_text();
     /// For a log that was unwrapped. `digest` is the container's, if this log was all of it.
@@ -42,6 +45,8 @@ private:
     std::size_t leading_nuls_ = 0;
     std::optional<Encoding> encoding_;
     std::string sample_;
+    Wrapping wrapping_;
+    LineMap line_map_;
     std::optional<std::string> head_text_;
     bool head_text_is_all_ = false;
     bool was_read_ = false;
@@ -53,6 +58,8 @@ private:
 
     std::optional<Decoder> decoder_;
     Cleaner cleaner_;
+    std::optional<Unquoter> unquoter_;
+    std::string unquoted_;
     std::string unfiltered_;
     std::size_t unfiltered_given_ = 0;
 };

@@ -3,6 +3,7 @@
 #include "input/encoding.hpp"
 #include "input/masker.hpp"
 #include "input/paste.hpp"
+#include "input/unwrapper.hpp"
 #include "lostrow/input/walk.hpp"
 
 namespace lostrow::input {
@@ -11,7 +12,10 @@ namespace lostrow::input {
 class TextReader {
 public:
     /// `sample` is the file's `unfiltered_sample`. All choices are made from it, so chunking changes nothing.
-    TextReader(Encoding encoding, std::string_view sample, std::int64_t max_line_bytes, ChunkHandler handle);
+    TextReader(const Encoding& encoding, std::string_view sample, std::int64_t max_line_bytes, ChunkHandler handle);
+
+    /// Before the first chunk. `map` learns of each line before the handler does.
+    void unwrap(const Wrapping& wrapping, LineMap& map);
 
     /// Throws Error at a line that is longer than the limit.
     void feed(std::string_view chunk);
@@ -22,6 +26,7 @@ public:
 private:
     void hold(std::string_view text);
     void pass_on(std::string_view lines);
+    void deliver(std::string_view lines);
 
     Encoding encoding_;
     std::int64_t max_line_bytes_;
@@ -29,11 +34,15 @@ private:
     Decoder decoder_;
     Cleaner cleaner_;
     PasteFilter paste_;
+    Wrapping wrapping_;
+    std::optional<Unwrapper> unwrapper_;
     Masker masker_;
     std::string partial_line_;
 };
 
 /// The start of a file as UTF-8, with its prefixes and credentials still there.
-std::string unfiltered_sample(Encoding encoding, std::string_view head);
+std::string unfiltered_sample(const Encoding& encoding, std::string_view head);
+
+Wrapping wrapping_of(std::string_view sample, const LineRules& rules);
 
 } // namespace lostrow::input

@@ -26,6 +26,7 @@ struct TimeParts {
     std::vector<std::string_view> date; ///< Numbers, and perhaps a month's name.
     bool dashed = false;
     bool has_clock = false;
+    bool has_seconds = false;
     CivilTime clock;
     int digits = 0;
     std::string_view zone;
@@ -96,6 +97,7 @@ private:
         CivilTime& time = parts_.clock;
         time.hour = small_number(hour);
         time.minute = minute.empty() ? 0 : small_number(minute);
+        parts_.has_seconds = !second.empty();
         time.second = second.empty() ? 0 : small_number(second);
         const std::string_view fraction = second.empty() ? "" : digits_after(".,:").substr(0, 6);
         parts_.digits = static_cast<int>(fraction.size());
@@ -174,7 +176,10 @@ int full_year(std::string_view digits) {
 bool settle_date(const TimeParts& parts, DateOrder order, CivilTime& time, DateOrder& proves) {
     const auto& fields = parts.date;
     const auto month = [](std::string_view field) { return month_number(field).value_or(small_number(field)); };
-    if (fields[0].size() == 4 && is_digit(fields[0][0])) {
+    const bool is_said_to_start_with_year =
+        order == DateOrder::year_first && fields[0].size() == 2 && fields[2].size() <= 2 && is_digit(fields[1][0]);
+    order = order == DateOrder::year_first ? DateOrder::unknown : order;
+    if ((fields[0].size() == 4 || is_said_to_start_with_year) && is_digit(fields[0][0])) {
         time.year = full_year(fields[0]);
         time.month = month(fields[1]);
         time.day = small_number(fields[2]);
@@ -298,8 +303,9 @@ TypedTime read_typed_time(std::string_view text, DateOrder order) {
     CivilTime time = parts ? parts->clock : CivilTime{};
     if (parts && !settle_date(*parts, order, time, result.proves)) {
         result.ambiguous = true;
-        result.problem = {"cannot tell whether '" + bare + "' is day-first or month-first",
-                          "pass --date-order dmy or --date-order mdy, or write the year first: 2024-03-05"};
+        result.problem = {
+            "cannot tell whether '" + bare + "' is day-first or month-first",
+            "pass --date-order dmy or --date-order mdy (ymd for 24-03-05), or write the year first: 2024-03-05"};
         return result;
     }
     const std::optional<Micros> local = parts ? to_micros(time) : std::nullopt;
@@ -308,6 +314,7 @@ TypedTime read_typed_time(std::string_view text, DateOrder order) {
     }
     result.stamp = Stamp{*local, parts->digits};
     result.date_only = !parts->has_clock;
+    result.is_to_the_minute = !parts->has_seconds;
     if (!parts->zone.empty()) {
         settle_zone(parts->zone, bare, result);
     }

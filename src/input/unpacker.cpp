@@ -180,7 +180,7 @@ void Unpacker::visit_member(const std::string& name, const Archive::Member& memb
 }
 
 void Unpacker::visit_file(const std::string& name, Source& source) {
-    StreamedFile file(name, source, limits_);
+    StreamedFile file(name, source, limits_, visitor_.code_page(name));
     if (const std::optional<Container> container = file.container()) {
         visit_container(file, *container);
     } else {

@@ -188,9 +188,8 @@ void link_zones(const StepInput& input) {
         if (writer.write_own_offsets(source)) {
             continue;
         }
-        const auto fact = std::ranges::find_if(stated, [&file = source.file](const auto& one) {
-            return one.first.empty() || glob_matches(one.first, file) || glob_matches("*/" + one.first, file);
-        });
+        const auto fact = std::ranges::find_if(
+            stated, [&file = source.file](const auto& one) { return glob_names_file(one.first, file); });
         const SharedClock& clock = clocks.at(source.clock);
         if (const auto zone = fact == stated.end() ? std::nullopt : Zone::parse(fact->second)) {
             writer.write(source, history_of(*zone, source.first, source.last), "stated as " + fact->second);

@@ -34,6 +34,37 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 } // namespace
 
+std::size_t characters_in(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
+
+std::size_t utf8_length(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text.empty() ? '\0' : text[0]);
+    const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (length == 0 || text.size() < length || std::ranges::any_of(text.substr(1, length - 1), starts_character)) {
+        return 0;
+    }
+    const auto second = static_cast<unsigned char>(text[1]);
+    const bool out_of_range = (lead == 0xE0 && second < 0xA0) || (lead == 0xED && second > 0x9F) ||
+                              (lead == 0xF0 && second < 0x90) || (lead == 0xF4 && second > 0x8F);
+    return out_of_range ? 0 : length;
+}
+
+bool is_utf8(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const std::size_t length = static_cast<unsigned char>(bytes[0]) < 0x80 ? 1 : utf8_length(bytes);
+        if (length == 0) {
+            return false;
+        }
+        bytes.remove_prefix(length);
+    }
+    return true;
+}
+
+bool is_ascii(std::string_view bytes) {
+    return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
+}
+
 std::string lower(std::string_view text) {
     std::string result(text);
     std::ranges::transform(result, result.begin(), to_lower);
@@ -169,6 +200,10 @@ std::optional<std::string> from_hex(std::string_view hex) {
         bytes += static_cast<char>(*byte);
     }
     return bytes;
+}
+
+bool glob_names_file(std::string_view glob, std::string_view file) {
+    return glob.empty() || glob_matches(glob, file) || glob_matches(std::string("*/").append(glob), file);
 }
 
 bool glob_matches(std::string_view pattern, std::string_view text) {

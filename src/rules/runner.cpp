@@ -174,12 +174,15 @@ Runner::Runner(store::Database& db, const catalog::Catalog& catalog, const store
                Parameters parameters)
     : db_(db), catalog_(catalog), clocks_(clocks), max_steps_(limits.sql_steps), parameters_(std::move(parameters)) {
     for (store::Statement row =
-             db.query("SELECT file, id, is_log, is_binary, product, format, attrs ->> 'excerpt' FROM source "
-                      "WHERE status IN ('read', 'partial')");
+             db.query("SELECT file, id, is_log, is_binary, product, format, attrs ->> 'excerpt', "
+                      "attrs ->> 'unread_rows' FROM source WHERE status IN ('read', 'partial') ORDER BY file");
          row.step();) {
         files_[row.string(0)] = {row.integer(1), row.integer(2) != 0, row.integer(3) != 0, row.string(4)};
         products_.insert(row.string(4));
         (row.is_null(6) ? formats_ : excerpted_formats_).insert(row.string(5));
+        if (!row.is_null(7)) {
+            unread_rows_.try_emplace(row.string(5), counted(row.integer(7), "row") + " of " + row.string(0));
+        }
     }
 }
 
@@ -229,6 +232,13 @@ Check Runner::settle(const Rule& rule, const std::function<void(const Episode&)>
                            : "The case has no " + describe_formats(rule.needs) + ".";
         check.requests = rule.requests;
         return check;
+    }
+    for (const std::string& format : rule.needs) {
+        if (const auto unread = unread_rows_.find(format); unread != unread_rows_.end()) {
+            check.reason = unread->second + " could not be read.";
+            check.requests = rule.requests;
+            return check;
+        }
     }
     for (const Caveat& caveat : rule.cannot_tell) {
         if (holds(caveat, check.reason)) {

@@ -19,7 +19,7 @@ const std::vector<Clocks::Range>& Clocks::ranges(std::int64_t source_id) const {
 
 Moment Clocks::moment(std::int64_t source_id, std::int64_t line, const Stamp& stamp) const {
     if (stamp.offset_minutes) {
-        return {stamp.local, stamp.digits, stamp.local - *stamp.offset_minutes * one_minute};
+        return moment_of(stamp);
     }
     for (const Range& range : ranges(source_id)) {
         if (stamp.local >= range.from && stamp.local < range.to && line >= range.first_line &&

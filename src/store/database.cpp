@@ -209,8 +209,11 @@ Database::Database(const std::string& path) : native_(std::make_unique<Native>()
     }
     sqlite3* handle = native_->handle;
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
-    // Closing a database that we refused must not fold its write-ahead log into it.
-    sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    // Closing a database that we refused must not fold its write-ahead log into it, nor leave one where it had none.
+    std::error_code unreadable;
+    const char* resolved = sqlite3_db_filename(handle, "main");
+    const bool has_log = !path.empty() && std::filesystem::exists(sqlite3_filename_wal(resolved), unreadable);
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log ? 1 : 0, nullptr);
     // Otherwise a misspelt "column" is a string, and a rule silently matches nothing.
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DDL, 0, nullptr);

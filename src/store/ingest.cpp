@@ -1,6 +1,7 @@
 #include "lostrow/store/ingest.hpp"
 
-#include "lostrow/input/walk.hpp"
+#include "input/sha256.hpp"
+#include "lostrow/formats/reading.hpp"
 #include "lostrow/model/text.hpp"
 #include "store/source_list.hpp"
 #include "store/source_writer.hpp"
@@ -37,10 +38,7 @@ const formats::Format& format_named(const std::string& name) {
 
 DateOrder stated_date_order(Database& db) {
     const auto stated = db.texts("SELECT value FROM fact WHERE kind = 'date_order' AND NOT withdrawn");
-    if (stated.empty()) {
-        return DateOrder::unknown;
-    }
-    return stated.back() == "dmy" ? DateOrder::day_first : DateOrder::month_first;
+    return date_order_named(stated.empty() ? "" : stated.back());
 }
 
 class Ingestion final : public input::Visitor {
@@ -75,12 +73,13 @@ public:
 
 private:
     void file(input::InputFile& file) override {
-        const formats::Format* format = nullptr;
-        if (auto fault = fault_in([&] { format = choose_format(file); })) {
+        const formats::ParseOptions options{file.name(), date_order_, side_, options_.limits, options_.keeps_wraps};
+        formats::Reading how;
+        if (auto fault = fault_in([&] { how = formats::choose_reading(file, forced_format(file.name()), options); })) {
             fault->file = file.name();
             failed(*fault);
-        } else if (format != nullptr) {
-            read(file, *format);
+        } else if (how.format != nullptr) {
+            read(file, *how.format, *formats::make_parser(how, file, options));
         } else if (side_ != Side::unstated) {
             failed({.message = "no table definitions or counts were found in it",
                     .help = "DDL is CREATE TABLE statements; counts are lines of table and number",
@@ -115,26 +114,35 @@ private:
         }
     }
 
-    const formats::Format* choose_format(input::InputFile& file) const {
-        const std::string_view name = file.name();
+    std::string code_page(const std::string& name) const override {
+        return input::code_page_for(options_.encodings, name);
+    }
+
+    const formats::Format* forced_format(std::string_view name) const {
         const FormatOverride* chosen = nullptr;
         for (const FormatOverride& forced : options_.format_overrides) {
             if (forced.glob.empty() ? side_ == Side::unstated && (chosen == nullptr || chosen->glob.empty())
-                                    : glob_matches(forced.glob, name) || glob_matches("*/" + forced.glob, name)) {
+                                    : glob_names_file(forced.glob, name)) {
                 chosen = &forced;
             }
         }
-        return chosen != nullptr ? &format_named(chosen->format)
-                                 : formats::detect_format({name, file.head_bytes(), file.head_text(), side_});
+        return chosen != nullptr ? &format_named(chosen->format) : nullptr;
     }
 
-    void read(input::InputFile& file, const formats::Format& format) {
+    void read(input::InputFile& file, const formats::Format& format, formats::Parser& parser) {
         writer_.begin(sources_.begin(format, side_), format);
-        const auto parser = format.make_parser({file.name(), date_order_, side_, options_.limits});
-        const input::ChunkHandler feed = [&](std::string_view chunk) { parser->feed(chunk, writer_); };
+        // Copies of a log are matched line for line later. Copies of a table are known only by their whole text.
+        const bool is_table = !format.is_binary && !format.is_log && format.lines.starts_line == nullptr;
+        input::Sha256 text_hash;
+        const input::ChunkHandler feed = [&](std::string_view chunk) {
+            if (is_table) {
+                text_hash.add(chunk);
+            }
+            parser.feed(chunk, writer_);
+        };
         std::optional<Problem> fault =
             fault_in([&] { format.is_binary ? file.read_bytes(feed) : file.read_text(feed); });
-        const std::optional<Problem> closing_fault = fault_in([&] { parser->finish(writer_); });
+        const std::optional<Problem> closing_fault = fault_in([&] { parser.finish(writer_); });
         if (fault && fault->line == 0 && !format.is_binary) {
             fault->line = writer_.next_line();
         }
@@ -144,11 +152,16 @@ private:
         const std::optional<Problem> hashing_fault = fault_in([&] { reading.sha256 = file.sha256(); });
         fault = fault ? fault : hashing_fault;
         reading.notes = join(file.notes(), "; ");
+        reading.is_as_told = options_.keeps_wraps || !code_page(file.name()).empty();
         if (fault) {
             fault->file = file.name();
             writer_.problem(*fault);
             result_.unread.push_back(*fault);
             reading.reason = fault->message + (fault->help.empty() ? "" : "; " + fault->help);
+        }
+        if (is_table && !fault) {
+            reading.text_hash = text_hash.finish();
+            writer_.describe({.attrs = Attributes().text("text_hash", reading.text_hash)});
         }
         if (file.is_excerpt()) {
             writer_.describe({.attrs = Attributes().flag("excerpt", true)});

@@ -8,7 +8,7 @@ SourceList::SourceList(Database& db)
                          "VALUES ('', 'failed', ?, ?, ?, ?, ?)")),
       complete_(db.prepare("UPDATE source SET file = ?, status = ?, reason = ?, sha256 = ?, notes = ? WHERE id = ?")),
       by_name_(db.prepare("SELECT id, status IN ('read', 'partial', 'duplicate'), sha256 FROM source WHERE file = ?")),
-      by_content_(db.prepare("SELECT id, file, status, format, side FROM source "
+      by_content_(db.prepare("SELECT id, file, status, format, side, notes FROM source "
                              "WHERE sha256 = ? AND status IN ('read', 'partial') ORDER BY file")),
       list_(db.prepare(
           "INSERT INTO source (file, status, reason, format, product, side, sha256) VALUES (?,?,?,?,?,?,?)")) {}
@@ -52,18 +52,30 @@ std::string SourceList::free_name(const std::string& name) {
     }
 }
 
+std::string SourceList::content_of(const Reading& reading) {
+    if (reading.text_hash.empty()) {
+        return reading.sha256;
+    }
+    const auto copies = db_.texts("SELECT sha256 FROM source WHERE status = 'read' AND format = ?1 AND side IS ?2 "
+                                  "AND attrs ->> 'text_hash' = ?3 ORDER BY sha256 != ?4, file",
+                                  format_->name, or_null(name_of(side_)), reading.text_hash, reading.sha256);
+    return copies.empty() ? reading.sha256 : copies.front();
+}
+
 void SourceList::end(const Reading& reading) {
     std::string original;
     std::vector<std::int64_t> outdated;
-    for (by_content_.with(reading.sha256); by_content_.step();) {
+    for (by_content_.with(content_of(reading)); by_content_.step();) {
         // The same bytes can be the source's definitions and the target's, but then are no longer of unstated side.
         const std::string_view side = by_content_.text(4);
         if (side_ != Side::unstated && !side.empty() && side != name_of(side_)) {
             continue;
         }
+        const bool is_read_otherwise =
+            by_content_.text(3) != format_->name || (reading.is_as_told && by_content_.text(5) != reading.notes);
         const bool reads_better = reading.status == "read" &&
                                   (by_content_.text(2) == "partial" || (side.empty() && side_ != Side::unstated) ||
-                                   (by_content_.text(3) != format_->name && side == name_of(side_)));
+                                   (is_read_otherwise && side == name_of(side_)));
         if (reads_better) {
             outdated.push_back(by_content_.integer(0));
         } else if (original.empty()) {

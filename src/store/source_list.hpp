@@ -15,6 +15,8 @@ public:
         std::string reason;
         std::string sha256;
         std::string notes;
+        std::string text_hash;   ///< Of an export, which a copy with other line ends or wraps shares.
+        bool is_as_told = false; ///< An option said how to read it, so it replaces a copy that was read otherwise.
     };
 
     explicit SourceList(Database& db);
@@ -27,6 +29,8 @@ public:
     void list_unread(const std::string& name, std::string_view status, const Problem& why);
 
 private:
+    /// The hash under which the case holds this file, or one with the same text.
+    std::string content_of(const Reading& reading);
     void take_back();
     void remove(std::int64_t id);
     /// `name`, or `name~2` and so on if another file that was read has it.

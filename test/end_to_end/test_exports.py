@@ -17,4 +17,5 @@ class Exceptions(ProgramTest):
 
     def test_an_empty_export_rules_nothing_out(self):
         export = self.save("results.csv", "TASK_NAME,TABLE_OWNER,TABLE_NAME,ERROR_TIME,STATEMENT,ERROR\n")
-        self.assertEqual(outcome(self.json("why", export), "rows-rejected"), "cannot_tell")
+        for rule in "rows-rejected", "zero-rows-affected":
+            self.assertEqual(outcome(self.json("why", export), rule), "cannot_tell")

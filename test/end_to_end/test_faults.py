@@ -153,5 +153,4 @@ class Faults(ProgramTest):
             with self.subTest(name):
                 self.assertIn(name, self.run_program("ingest", "--case", name, log, exit_code=2).stderr)
                 self.assertTrue((self.folder / name).read_bytes() == before[name])
-        # SQLite makes these two to read a database in WAL mode, and they may stay.
-        self.assertEqual({path.name for path in self.folder.iterdir()} - {"wal.db-wal", "wal.db-shm"}, set(before))
+        self.assertEqual({path.name for path in self.folder.iterdir()}, set(before))

@@ -52,11 +52,38 @@ class Forms(ProgramTest):
             "nested": lzma.compress(zipped({"empty": "", "日志/a.bz2": bz2.compress(LOG.encode())})),
             "powershell json": cloudwatch_json(only=LOG).encode("utf-16"),
             "insights": insights_csv(),
+            "json in a mail": f"Hello,\n\nthe events:\n{cloudwatch_json(only=LOG)}\n\nRegards,\nSupport\n",
+            "quoted csv": "Hello,\n\n" + re.sub("(?m)^", "> ", insights_csv().rstrip()),
         }
         for name, content in forms.items():
             with self.subTest(name):
                 self.assertEqual(self.rows(EVENTS, self.save(name, content)), wanted)
         self.assertEqual(self.rows(EVENTS, "-", input=LOG), wanted)
+
+    def test_a_stated_code_page_replaces_the_guess(self):
+        log = self.save("ru.log", LOG.replace("CRATES'", "ЯЩИКИ'").encode("cp1251"))
+        self.run_program("ingest", "--case", "c.db", log)
+        self.assertIn("--encoding", self.rows("SELECT notes FROM sources", "--case", "c.db")[0][0])
+        self.run_program("ingest", "--case", "c.db", log, "--encoding", "*.log=1251")
+        self.assertEqual(self.rows("SELECT table_name FROM loads", "--case", "c.db"), [["SHOP.ЯЩИКИ"]])
+        self.assertIn("1251", self.run_program("why", log, "--encoding", "russian", exit_code=2).stderr)
+
+    def test_a_code_page_holds_for_discards_and_for_missing_rows(self):
+        discard = self.save("r.dsc", "Operation failed at seqno 4 rba 9\nProblem replicating S.T to D.T\n"
+                            "Mapping problem with insert record (target format)...\n*\nCITY = Омск\n"
+                            "000000: ce ec f1 ea    |....|\n*\n".encode("cp1251"))
+        self.assertEqual(self.rows("SELECT new_values ->> 'CITY' FROM changes", discard, "--encoding", "1251"),
+                         [["Омск"]])
+        rows = self.save("rows.csv", "table,key,time\nSHOP.ЯЩИКИ,7,2025-03-11 09:10:20\n".encode("cp1251"))
+        log = self.save("task.log", LOG.replace("CRATES'", "ЯЩИКИ'"))
+        answer = self.json("why", log, "--rows", rows, "--encoding", "1251")
+        self.assertEqual({found["relation"] for found in answer["findings"] if found["rule"] == "one-by-one"},
+                         {"during"})
+
+    def test_a_password_among_the_values_of_an_insert_is_not_stored(self):
+        log = self.save("task.log", log_line("09:00:00", "TARGET_APPLY", "E", "Failed to execute statement: INSERT "
+                                             "INTO S.U (ID,[PWD],NAME) VALUES (f(1,'a,b'),N'Tr0ub,4','kept')"))
+        self.assertIn("(f(1,'a,b'),N'********','kept')", self.rows("SELECT text FROM records", log)[0][0])
 
     def test_standard_input_may_be_slow_and_non_blocking(self):
         reader, writer = os.pipe()
@@ -158,6 +185,15 @@ class Limits(ProgramTest):
         self.run_program("ingest", "--case", "c.db", log, "--limit", "record-bytes=2K", exit_code=3)
         self.run_program("ingest", "--case", "c.db", log)
         self.assertEqual(self.rows("SELECT count(*) FROM events WHERE text = 'last'", "--case", "c.db"), [[1]])
+
+    def test_macros_that_nest_too_deep_are_stopped_and_the_rest_is_kept(self):
+        macros = "".join(f"MACRO #m{n}\nBEGIN\n#m{n + 1}()\nEND;\n" for n in range(40))
+        parameters = self.save("rinv.prm", f"REPLICAT rinv\nMAP s.near, TARGET d.near;\n{macros}"
+                               "MACRO #m40\nBEGIN\nMAP s.deep, TARGET d.deep;\nEND;\n#m0()\n")
+        mapped = "SELECT lower(table_name) FROM gg_mapping ORDER BY 1"
+        self.assertEqual(self.rows(mapped, parameters, preexec_fn=cap_resources), [["s.near"]])
+        self.assertIn("macro-depth", self.text("why", parameters, "--table", "S.DEEP", "--format", "json"))
+        self.assertEqual(self.rows(mapped, parameters, "--limit", "macro-depth=200"), [["s.deep"], ["s.near"]])
 
     def test_an_endless_query_is_stopped(self):
         query = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"

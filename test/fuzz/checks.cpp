@@ -1,14 +1,18 @@
 #include "fuzz/checks.hpp"
 
 #include "input/text_reader.hpp"
+#include "link/goldengate/expansion.hpp"
 #include "lostrow/formats/dml.hpp"
-#include "lostrow/formats/format.hpp"
+#include "lostrow/formats/reading.hpp"
 #include "lostrow/input/credentials.hpp"
 #include "lostrow/input/typed.hpp"
 #include "lostrow/model/text.hpp"
+#include "output/masking/scanner.hpp"
+#include "store/block.hpp"
 #include "unit/input/walked.hpp"
 
 #include <nlohmann/json.hpp>
+#include <zstd.h>
 
 #include <algorithm>
 
@@ -125,7 +129,8 @@ void check_walk(std::string_view bytes) {
 }
 
 void check_text(std::string_view bytes) {
-    const input::Encoding encoding = input::detect_encoding(bytes).value_or(input::Encoding{});
+    const input::Encoding encoding =
+        input::detect_encoding(bytes, bytes.size() % 4 == 0 ? "CP932" : "").value_or(input::Encoding{});
     const auto read = [&](std::size_t chunk_bytes) {
         std::string text;
         input::TextReader reader(encoding, input::unfiltered_sample(encoding, bytes), tight_limits.record_bytes,
@@ -147,7 +152,8 @@ void check_text(std::string_view bytes) {
 
 void check_typed(std::string_view text) {
     text = text.substr(0, 256); // The seeds are whole logs, and nobody types one.
-    for (const DateOrder order : {DateOrder::unknown, DateOrder::day_first, DateOrder::month_first}) {
+    for (const DateOrder order :
+         {DateOrder::unknown, DateOrder::day_first, DateOrder::month_first, DateOrder::year_first}) {
         const input::TypedTime time = input::read_typed_time(text, order);
         promise(time.stamp.has_value() == time.problem.message.empty(), "a time is read, or refused with a reason");
     }
@@ -163,12 +169,102 @@ void check_dml(std::string_view text) {
     formats::find_dml(text);
 }
 
+/// Reads a file as an ingest does: detected, with its wraps mended, and renumbered.
+class Reading final : public input::Visitor {
+public:
+    void file(input::InputFile& file) override {
+        const formats::ParseOptions options = {.file = "fuzzed", .limits = tight_limits};
+        const std::string as_sent(file.head_text());
+        const formats::Reading how = formats::choose_reading(file, nullptr, options);
+        if (!how.is_mended) {
+            promise(file.head_text() == as_sent, "a mending that is not kept leaves no trace");
+            return;
+        }
+        Transcript sink;
+        const auto parser = formats::make_parser(how, file, options);
+        const bool is_read = accepts([&] {
+            file.read_text([&](std::string_view text) { parser->feed(text, sink); });
+            parser->finish(sink);
+        });
+        const auto lines = std::ranges::count(as_sent, '\n');
+        const auto accounted = std::ranges::count(sink.lines, '\n');
+        promise(!is_read || as_sent.size() > 100'000 ||
+                    (sink.lines_follow && accounted >= lines && accounted <= lines + 1),
+                "every line is accounted for");
+    }
+    void skipped(const std::string& /*name*/, const std::string& /*reason*/) override {}
+    void failed(const Problem& /*problem*/) override {}
+    void progress(std::int64_t /*done*/, std::int64_t /*total*/) override {}
+};
+
+/// The seeds are not wrapped, so each is also tried cut at a column.
+void check_wraps(std::string_view bytes) {
+    constexpr std::size_t column = 80;
+    std::string cut;
+    for (std::string_view line : split(bytes, '\n')) {
+        for (; line.size() > column; line.remove_prefix(column)) {
+            cut.append(line.substr(0, column)) += '\n';
+        }
+        cut.append(line) += '\n';
+    }
+    Reading reading;
+    input::walk_memory("in", bytes.size() % 2 == 0 ? bytes : cut, tight_limits, reading);
+}
+
+void check_masking(std::string_view text) {
+    static const output::masking::SafeWords words = output::masking::built_in_words();
+    text = text.substr(0, 2000); // A report shows no longer passage.
+    std::string joined;
+    for (const output::masking::Piece& piece : output::masking::scan(text, words, {})) {
+        joined.append(piece.text);
+    }
+    promise(joined == text, "the pieces give the text back");
+}
+
+void check_macros(std::string_view text) {
+    formats::goldengate::StatementSplitter splitter;
+    link::goldengate::WrittenList list = {.file = "own.prm"};
+    for (const std::string_view line : split(text, '\n')) {
+        std::ranges::move(splitter.add(line, 1), std::back_inserter(list.statements));
+    }
+    std::ranges::move(splitter.finish(), std::back_inserter(list.statements));
+    std::erase_if(list.statements, [](const auto& statement) { return statement.name.empty(); });
+    link::goldengate::expand(list, {{list}, {{"own.prm", 0}}}, {.record_bytes = 1 << 16});
+}
+
+std::string zstd_frame(std::string_view bytes) {
+    std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+    frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), 1));
+    return frame;
+}
+
+/// The bytes are the layout of a block in a damaged case file.
+void check_block(std::string_view bytes) {
+    constexpr std::string_view text = "one\ntwo\nthree\n";
+    store::Block block;
+    if (block.unpack(zstd_frame(text), zstd_frame(bytes))) {
+        std::string lines;
+        for (std::size_t i = 0; i < block.size(); ++i) {
+            const Record record = block.record(i);
+            lines.append(record.raw) += '\n';
+            promise(std::string(record.text).size() <= text.size() + bytes.size(), "a message lies in its block");
+        }
+        promise(lines.size() == text.size(), "the records cover the text");
+    }
+}
+
 struct StageTarget {
     std::string_view name;
     void (*check)(std::string_view bytes);
 };
-constexpr std::array<StageTarget, 4> stage_targets = {
-    {{"walk", check_walk}, {"text", check_text}, {"typed", check_typed}, {"dml", check_dml}}};
+constexpr auto stage_targets = std::to_array<StageTarget>({{"walk", check_walk},
+                                                           {"text", check_text},
+                                                           {"wraps", check_wraps},
+                                                           {"typed", check_typed},
+                                                           {"dml", check_dml},
+                                                           {"macros", check_macros},
+                                                           {"masking", check_masking},
+                                                           {"block", check_block}});
 
 } // namespace
 

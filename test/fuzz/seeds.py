@@ -16,6 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SEED_BYTES = 8192
 LINE = "2025-03-11T08:00:00 [SORTER ]I:  Task is running"
+# One shape and one record, for the three lines that the target `block` supplies.
+BLOCK_LAYOUT = bytes([0, 1, 0, 3, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 13, 0, 0])
 STRING_LITERALS = re.compile(r'R"(\w*)\((.*?)\)\1"|((?:"(?:[^"\\\n]|\\.)*"\s*)+)', re.S)
 
 
@@ -55,6 +57,7 @@ def wrapped() -> Iterator[bytes]:
 
 def seeds() -> Iterator[bytes]:
     yield from wrapped()
+    yield BLOCK_LAYOUT
     for path in [*ROOT.glob("sample_logs/*/**/*"), *ROOT.glob("test/fixtures/fuzz/*/*")]:
         if path.is_file():
             yield path.read_bytes()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lostrow/analysis/coverage.hpp"
+#include "lostrow/input/code_page.hpp"
 #include "lostrow/model/limits.hpp"
 
 namespace lostrow::analysis {
@@ -8,7 +9,8 @@ namespace lostrow::analysis {
 inline constexpr std::size_t max_missing_rows = 100'000;
 
 /// Reads the columns `table,key,time`. Throws Error that names the first bad line and counts the others.
-std::vector<MissingRow> read_missing_rows(const std::string& path, DateOrder date_order, const Limits& limits);
+std::vector<MissingRow> read_missing_rows(const std::string& path, DateOrder date_order, const Limits& limits,
+                                          const std::vector<input::StatedEncoding>& encodings = {});
 
 struct ClusterLine {
     Evidence evidence;

@@ -2,6 +2,8 @@
 
 #include "lostrow/model/change.hpp"
 
+#include <algorithm>
+
 namespace lostrow::analysis {
 
 /// One line of `--rows`.
@@ -10,6 +12,7 @@ struct MissingRow {
     RowImage key;
     Moment time; ///< As `Suspect::at`.
     std::int64_t line = 0;
+    bool is_to_the_minute = false; ///< Its time was written with no seconds, as a spreadsheet saves it.
 };
 
 /// What the customer says is missing. With nothing filled in, `why` is a survey.
@@ -20,6 +23,11 @@ struct Suspect {
     RowImage key;
     std::optional<Operation> op;
     std::vector<MissingRow> rows;
+
+    /// A minute if no row's time has seconds, since each may then stand for any of sixty. Otherwise a second.
+    Micros row_precision() const {
+        return !rows.empty() && std::ranges::all_of(rows, &MissingRow::is_to_the_minute) ? one_minute : one_second;
+    }
 };
 
 } // namespace lostrow::analysis

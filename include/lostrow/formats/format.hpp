@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lostrow/input/wrapping.hpp"
 #include "lostrow/model/change.hpp"
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/event.hpp"
@@ -45,6 +46,7 @@ struct ParseOptions {
     DateOrder date_order = DateOrder::unknown;
     Side side = Side::unstated;
     Limits limits;
+    bool keeps_wraps = false; ///< Lines are read as they stand.
 };
 
 /// The start of a file, up to 256 KB. Its last line may be cut.
@@ -71,6 +73,7 @@ struct Format {
     bool is_log = false; ///< Written as things happen, so it covers a period, and two copies can overlap.
     int (*detect)(const Sample& sample) = nullptr;
     std::unique_ptr<Parser> (*make_parser)(const ParseOptions& options) = nullptr;
+    input::LineRules lines; ///< For mending hard wraps. Tables of any columns have none.
 };
 
 /// Generated: the `formats()` of every `src/formats/*/formats.cpp`.

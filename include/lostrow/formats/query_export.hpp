@@ -46,17 +46,21 @@ struct ExportRow {
 
     /// Trimmed. Empty for NULL, and for a column that the export does not have.
     std::string_view text(std::string_view column) const;
-    /// Reads `1,200` too. Nothing for a number that the client rounded or hid: `1.2723E+13`, `####`.
+    /// Reads `1,200` and `1.200` too. Nothing for a number that the client rounded or hid: `1.2723E+13`, `####`.
     std::optional<std::int64_t> integer(std::string_view column) const;
     /// Nothing unless the cell has both a date and a time of day. The column must be among the schema's `times`.
     std::optional<Stamp> time(std::string_view column) const;
 };
 
+/// Whether a client or a spreadsheet rounded or hid the number that was in a cell: `1.2723E+13`, `####`.
+bool is_rounded(std::string_view cell);
+
 /// For a detector: whether the sample has a result that the schema identifies.
 bool has_export(const Sample& sample, const ExportSchema& schema);
 
 /// Passes on every line of the file: rows as messages, headings, prompts and row counts as filler, the rest as
-/// unparsed. Throws Error, naming --date-order, if the file's dates can be read both ways.
+/// unparsed. Throws Error, naming --date-order, if the file's dates can be read both ways. Rows that are not
+/// understood are a problem, and the file's `unread_rows`, so that nothing is ruled out on its word.
 class ExportParser : public LineParser {
 public:
     /// `schema` must outlive the parser.
@@ -69,6 +73,8 @@ protected:
     virtual void row(const ExportRow& row, Record& record, RecordSink& sink) = 0;
     /// Sees each line that is in no row, such as an echoed command, and may change its record likewise.
     virtual void other_line(Record& /*record*/, RecordSink& /*sink*/) {}
+    /// False for a result inside a log, where what follows the rows may be anything.
+    virtual bool reports_unread_rows() const { return true; }
     /// After the last line.
     virtual void end_of_export(RecordSink& /*sink*/) {}
 

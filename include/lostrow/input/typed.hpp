@@ -15,7 +15,8 @@ struct TypedTime {
     DateOrder proves = DateOrder::unknown;
     bool ambiguous = false; ///< There is no stamp only because the date order is unknown.
     bool date_only = false; ///< No time of day was written, so the stamp is midnight.
-    Problem problem;        ///< Why there is no stamp.
+    bool is_to_the_minute = false;
+    Problem problem; ///< Why there is no stamp.
 };
 
 /// Reads `2024-03-05 10:07`, `05-MAR-24 10.07.00.123000 AM`, `3/25/2024 4:07 PM -05:00`, `Tue Mar 5 10:07:00 2024`,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lostrow/input/wrapping.hpp"
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/limits.hpp"
 
@@ -22,6 +23,13 @@ public:
     virtual std::string_view head_bytes() = 0;
     /// The start of what `read_text` would give; empty for a binary file.
     virtual std::string_view head_text() = 0;
+
+    /// What the start of the text shows of hard wraps and double spacing, if its lines follow these rules.
+    virtual Wrapping find_wrapping(const LineRules& rules) const = 0;
+    /// From now on `head_text` and `read_text` give mended lines. An empty Wrapping takes that back.
+    virtual void unwrap(const Wrapping& wrapping) = 0;
+    /// Knows each line by the time that `read_text` delivers it.
+    virtual const LineMap& line_map() const = 0;
 
     /// Both deliver all that can be read, and then throw Error if that was not the whole file.
     /// An exception from the handler passes through unchanged.
@@ -50,6 +58,8 @@ public:
     virtual void failed(const Problem& problem) = 0;
     /// Bytes read from disk so far, and in all if that is known.
     virtual void progress(std::int64_t done, std::int64_t total) = 0;
+    /// How to read this file if it is not Unicode, as `parse_code_page` names it. By default, as Windows-1252.
+    virtual std::string code_page(const std::string& /*name*/) const { return {}; }
 };
 
 /// Visits every file in the files, folders and archives named, in an order that does not depend on the order of

@@ -44,6 +44,16 @@ constexpr bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+/// Whether a byte of UTF-8 is the first of its character.
+constexpr bool starts_character(char c) {
+    return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
+}
+std::size_t characters_in(std::string_view text);
+/// The length of the well-formed UTF-8 character of two or more bytes that `text` starts with; otherwise 0.
+std::size_t utf8_length(std::string_view text);
+bool is_utf8(std::string_view bytes);
+bool is_ascii(std::string_view bytes);
+
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 bool equals_ignoring_case(std::string_view a, std::string_view b);
@@ -73,6 +83,8 @@ std::optional<std::string> from_hex(std::string_view hex);
 
 /// `*` and `?`, ignoring case.
 bool glob_matches(std::string_view pattern, std::string_view text);
+/// Whether an option's `GLOB=` is about this file: its whole name, or the end of its path. An empty one is about all.
+bool glob_names_file(std::string_view glob, std::string_view file);
 /// The candidate that `typed` is most likely a slip for, if any is close.
 std::optional<std::string> closest(std::string_view typed, const std::vector<std::string>& candidates);
 

@@ -15,7 +15,13 @@ inline constexpr Micros one_minute = 60 * one_second;
 inline constexpr Micros one_hour = 60 * one_minute;
 inline constexpr Micros one_day = 24 * one_hour;
 
-enum class DateOrder { unknown, day_first, month_first };
+enum class DateOrder { unknown, day_first, month_first, year_first };
+
+/// From `dmy`, `mdy` or `ymd`; unknown for anything else.
+constexpr DateOrder date_order_named(std::string_view name) {
+    using enum DateOrder;
+    return name == "dmy" ? day_first : name == "mdy" ? month_first : name == "ymd" ? year_first : unknown;
+}
 
 /// A time as a file wrote it.
 struct Stamp {
@@ -34,6 +40,12 @@ struct Moment {
 
     bool operator==(const Moment&) const = default;
 };
+
+/// With an instant only if the stamp states its zone.
+inline Moment moment_of(const Stamp& stamp) {
+    return {stamp.local, stamp.digits,
+            stamp.offset_minutes ? std::optional(stamp.local - *stamp.offset_minutes * one_minute) : std::nullopt};
+}
 
 struct CivilTime {
     int year = 1970;

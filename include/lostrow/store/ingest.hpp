@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lostrow/catalog/catalog.hpp"
+#include "lostrow/input/code_page.hpp"
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/limits.hpp"
 #include "lostrow/store/database.hpp"
@@ -24,6 +25,8 @@ struct FormatOverride {
 
 struct IngestOptions {
     std::vector<FormatOverride> format_overrides;
+    std::vector<input::StatedEncoding> encodings;
+    bool keeps_wraps = false;
     Limits limits;
     int threads = 0; ///< 0 uses the machine's cores. The result is the same at any count.
     /// Bytes read so far, and in all; 0 if that is unknown.

@@ -63,7 +63,8 @@ std::string percent_text(double share) {
 class RowWeigher {
 public:
     RowWeigher(Investigation& investigation, const Suspect& suspect, const Coverage& coverage)
-        : investigation_(investigation), suspect_(suspect), stretches_(covered_stretches(coverage)) {
+        : investigation_(investigation), suspect_(suspect), precision_(suspect.row_precision()),
+          stretches_(covered_stretches(coverage)) {
         for (const Stretch& stretch : stretches_) {
             covered_ += stretch.to - stretch.from;
         }
@@ -165,7 +166,7 @@ private:
             return all;
         }
         const Micros from = finding.when.start->local;
-        return {from,
+        return {from / precision_ * precision_,
                 finding.when.ongoing ? std::max(all.to, from) : finding.when.end.value_or(*finding.when.start).local};
     }
 
@@ -175,7 +176,7 @@ private:
     }
 
     double share_of_time(Micros length) const {
-        return std::min(1.0, static_cast<double>(std::max(length, one_second)) /
+        return std::min(1.0, static_cast<double>(std::max(length, precision_)) /
                                  static_cast<double>(std::max(covered_, one_second)));
     }
 
@@ -227,6 +228,7 @@ private:
 
     Investigation& investigation_;
     const Suspect& suspect_;
+    Micros precision_;
     std::vector<Stretch> stretches_;
     Micros covered_ = 0;
     std::map<std::string, std::string> tables_;

@@ -11,12 +11,34 @@ namespace {
 constexpr std::string_view rows_file_help =
     "start with the line table,key,time and then give lines such as SALES.ORDERS,ID=7,2024-03-05 10:07";
 
+/// Each column under the names that people give it. The first is the usual one.
+const std::vector<std::string_view> table_names = {"TABLE", "TABLE_NAME", "TABLENAME"};
+const std::vector<std::string_view> key_names = {"KEY", "PK", "PRIMARY_KEY", "KEY_VALUE", "ID"};
+const std::vector<std::string_view> time_names = {"TIME", "TIMESTAMP", "DATETIME", "CHANGED_AT", "CREATED_AT", "DATE"};
+
+std::string_view column_among(const formats::ExportColumns& columns, const std::vector<std::string_view>& names) {
+    const auto found = std::ranges::find_if(names, [&](std::string_view name) { return columns.has(name); });
+    return found == names.end() ? "" : *found;
+}
+
 const formats::ExportSchema& rows_schema() {
-    static const formats::ExportSchema schema{
-        .columns = {"TABLE", "KEY", "TIME"},
-        .identifies = [](const formats::ExportColumns& columns) { return columns.has_all({"TABLE", "KEY", "TIME"}); },
-        .times = {"TIME"}};
+    static const formats::ExportSchema schema{.columns = {"TABLE", "KEY", "TIME"},
+                                              .identifies =
+                                                  [](const formats::ExportColumns& columns) {
+                                                      return !column_among(columns, table_names).empty() &&
+                                                             !column_among(columns, key_names).empty() &&
+                                                             !column_among(columns, time_names).empty();
+                                                  },
+                                              .times = time_names};
     return schema;
+}
+
+std::string_view required_cell(const formats::ExportRow& row, const std::vector<std::string_view>& names) {
+    const std::string_view text = row.text(column_among(row.columns, names));
+    if (text.empty()) {
+        throw Error("this row has no " + lower(names.front()), std::string(rows_file_help));
+    }
+    return text;
 }
 
 /// Collects the rows, and the first line that is none.
@@ -43,12 +65,9 @@ private:
     }
 
     static MissingRow missing_row(const formats::ExportRow& row) {
-        for (const std::string_view column : {"TABLE", "KEY", "TIME"}) {
-            if (row.text(column).empty()) {
-                throw Error("this row has no " + lower(column), std::string(rows_file_help));
-            }
-        }
-        const input::TypedTime time = input::read_typed_time(row.text("TIME"), row.date_order);
+        const std::string_view table = required_cell(row, table_names);
+        const std::string_view key = required_cell(row, key_names);
+        const input::TypedTime time = input::read_typed_time(required_cell(row, time_names), row.date_order);
         if (!time.stamp) {
             throw Error(time.problem);
         }
@@ -56,15 +75,11 @@ private:
             throw Error("this row has a date but no time of day",
                         "give the time at which the row changed at the source");
         }
-        const std::string_view key = row.text("KEY");
-        MissingRow missing{.table = normalize_table(row.text("TABLE")),
-                           .key = contains(key, "=") ? input::parse_key(key) : RowImage{{"", std::string(key)}},
-                           .time = {time.stamp->local, time.stamp->digits},
-                           .line = row.line};
-        if (time.stamp->offset_minutes) {
-            missing.time.utc = time.stamp->local - *time.stamp->offset_minutes * one_minute;
-        }
-        return missing;
+        return {.table = normalize_table(table),
+                .key = contains(key, "=") ? input::parse_key(key) : RowImage{{"", std::string(key)}},
+                .time = moment_of(*time.stamp),
+                .line = row.line,
+                .is_to_the_minute = time.is_to_the_minute};
     }
 
     void note_fault(Problem problem, const Record& record) {
@@ -93,7 +108,8 @@ private:
 
 class RowsVisitor final : public input::Visitor {
 public:
-    RowsVisitor(DateOrder date_order, const Limits& limits) : options_{.date_order = date_order, .limits = limits} {}
+    RowsVisitor(DateOrder date_order, const Limits& limits, std::vector<input::StatedEncoding> encodings)
+        : options_{.date_order = date_order, .limits = limits}, encodings_(std::move(encodings)) {}
 
     std::vector<MissingRow> rows;
 
@@ -129,17 +145,22 @@ private:
     }
     void failed(const Problem& problem) override { throw Error(problem); }
     void progress(std::int64_t /*done*/, std::int64_t /*total*/) override {}
+    std::string code_page(const std::string& name) const override { return input::code_page_for(encodings_, name); }
 
     formats::ParseOptions options_;
+    std::vector<input::StatedEncoding> encodings_;
 };
 
 } // namespace
 
-std::vector<MissingRow> read_missing_rows(const std::string& path, DateOrder date_order, const Limits& limits) {
-    RowsVisitor visitor(date_order, limits);
+std::vector<MissingRow> read_missing_rows(const std::string& path, DateOrder date_order, const Limits& limits,
+                                          const std::vector<input::StatedEncoding>& encodings) {
+    RowsVisitor visitor(date_order, limits, encodings);
     input::walk({path}, limits, visitor);
     if (visitor.rows.empty()) {
-        throw Error({.message = "the file lists no rows", .help = std::string(rows_file_help), .file = path});
+        throw Error({.message = "the file lists no rows under the headings table, key and time",
+                     .help = std::string(rows_file_help),
+                     .file = path});
     }
     return std::move(visitor.rows);
 }

@@ -16,7 +16,8 @@ void DateOrderFinder::observe(std::string_view time, std::int64_t line) {
     if (found_ != DateOrder::unknown || parse_iso_time(time)) {
         return;
     }
-    const input::TypedTime read = input::read_typed_time(time, DateOrder::unknown);
+    const input::TypedTime read =
+        input::read_typed_time(time, stated_ == DateOrder::year_first ? stated_ : DateOrder::unknown);
     found_ = read.proves;
     // A date with no time of day is never used, so it is not worth asking about.
     if (read.ambiguous && ambiguous_line_ == 0 && read_written_time(time, DateOrder::day_first)) {
@@ -26,7 +27,7 @@ void DateOrderFinder::observe(std::string_view time, std::int64_t line) {
 }
 
 void DateOrderFinder::settle() {
-    if (is_waiting() && stated_ == DateOrder::unknown) {
+    if (is_waiting() && (stated_ == DateOrder::unknown || stated_ == DateOrder::year_first)) {
         throw Error({.message = "cannot tell whether the dates are day-first or month-first",
                      .help = "pass --date-order dmy or --date-order mdy",
                      .line = ambiguous_line_,

@@ -96,6 +96,9 @@ class DelimitedLayout final : public Layout {
 public:
     DelimitedLayout(std::string_view heading, char separator, ExportColumns named, const ExportSchema& schema)
         : heading_(heading), separator_(separator), overflow_(overflow_column(named, schema)) {
+        for (const std::string_view name : schema.times) {
+            time_ = time_ ? time_ : named.index(name);
+        }
         columns = std::move(named);
     }
 
@@ -117,7 +120,8 @@ public:
         while (row.cells.size() > count && !row.cells.back() && (reader.saw_quotes || !overflow_)) {
             row.cells.pop_back();
         }
-        if (row.cells.size() != count && row.lines == 1 && overflow_ && read_unquoted(window, row)) {
+        const bool may_go_on = row.cells.size() != count || (!reader.saw_quotes && has_open_literal(window.text(0)));
+        if (may_go_on && row.lines == 1 && overflow_ && read_unquoted(window, row)) {
             return row;
         }
         // Editors drop the tabs at the end of a line.
@@ -135,6 +139,35 @@ private:
         return 1 + static_cast<std::size_t>(std::ranges::count(line, separator_));
     }
 
+    static bool has_open_literal(std::string_view text) { return std::ranges::count(text, '\'') % 2 == 1; }
+
+    /// A value's later lines can hold separators too, but hardly a time in the right place.
+    bool starts_row(std::string_view line) const {
+        const std::vector<std::string_view> cells = split(line, separator_);
+        return cells.size() >= columns.names.size() &&
+               (!time_ || *time_ > *overflow_ || std::ranges::count_if(cells[*time_], is_digit) >= 4);
+    }
+
+    /// How many lines it takes to close a literal that the first leaves open. Nothing if another row comes first:
+    /// then that was only an apostrophe.
+    std::optional<std::size_t> lines_of_literal(Window& window) const {
+        const std::string_view first = window.text(0);
+        const std::string lead(first.substr(0, first.find(separator_) + 1));
+        const bool is_short = cells_in(first) < columns.names.size();
+        for (std::size_t at = 1; at <= most_unquoted_lines && window.peek(at) != nullptr; ++at) {
+            const std::string_view line = window.text(at);
+            if (ends_result(line) || (starts_row(line) && (!is_short || time_ == 0 || line.starts_with(lead)))) {
+                break;
+            }
+            if (has_open_literal(line)) {
+                return contains(line, "',") || contains(line, "')") || contains(upper(line), "' WHERE")
+                           ? std::optional(at + 1)
+                           : std::nullopt;
+            }
+        }
+        return std::nullopt;
+    }
+
     /// SQL Server's clients quote nothing, so a statement spills over separators and lines.
     bool read_unquoted(Window& window, Taken& row) const {
         const std::size_t count = columns.names.size();
@@ -143,10 +176,12 @@ private:
         if (cells <= *overflow_ || text.starts_with('"')) {
             return false;
         }
+        const std::size_t literal_lines = has_open_literal(text) ? lines_of_literal(window).value_or(1) : 1;
         std::size_t lines = 1;
-        for (; cells < count; ++lines) {
+        for (; cells < count || lines < literal_lines; ++lines) {
             const std::string* next = window.peek(lines);
-            if (next == nullptr || lines > most_unquoted_lines || cells_in(*next) >= count || ends_result(*next)) {
+            if (lines >= literal_lines &&
+                (next == nullptr || lines > most_unquoted_lines || cells_in(*next) >= count || ends_result(*next))) {
                 return false;
             }
             text.append("\n").append(*next);
@@ -163,6 +198,7 @@ private:
     std::string heading_;
     char separator_;
     std::optional<std::size_t> overflow_;
+    std::optional<std::size_t> time_;
 };
 
 } // namespace

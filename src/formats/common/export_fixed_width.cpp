@@ -2,20 +2,13 @@
 #include "lostrow/model/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace lostrow::formats::exports {
 namespace {
 
 constexpr std::string_view column_separators = " ,;|";
-
-bool starts_character(char c) {
-    return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
-}
-
-std::size_t characters_in(std::string_view text) {
-    return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
-}
 
 std::string expand_tabs(std::string_view line) {
     constexpr std::size_t tab_stop = 8;
@@ -128,6 +121,26 @@ bool may_wrap(const Span& span, std::string_view piece) {
                (!piece.ends_with(';') || length == span.width);
     }
     return !is_number && length + 1 >= span.width;
+}
+
+bool starts_statement(std::string_view text) {
+    static constexpr std::array<std::string_view, 3> verbs = {"insert into ", "update ", "delete from "};
+    return std::ranges::any_of(verbs, [&](auto verb) { return starts_with_ignoring_case(trim_left(text), verb); });
+}
+
+/// Whether the lines from `at` bring an open statement to its semicolon, as they do once mail has broken it.
+bool finishes_statement(Window& window, std::string_view statement, std::size_t at) {
+    constexpr std::size_t most_lines = 60;
+    if (!starts_statement(statement) || statement.ends_with(';')) {
+        return false;
+    }
+    for (std::size_t ahead = 0; ahead < most_lines; ++ahead) {
+        const std::string_view line = trim(window.text(at + ahead));
+        if (line.empty() || starts_statement(line) || line.ends_with(';')) {
+            return !line.empty() && !starts_statement(line);
+        }
+    }
+    return false;
 }
 
 /// A spool of SQL*Plus, sqlcmd or db2:
@@ -246,6 +259,9 @@ private:
     bool continues_stacked_text(Window& window, const Tier& tier, const Pieces& values, std::size_t at) const {
         if (tiers_.size() < 2 || values.size() > 1 || !tier.spans.front().is_free_text || values.front().empty()) {
             return false;
+        }
+        if (finishes_statement(window, values.front(), at)) {
+            return true;
         }
         if (&tier != &tiers_.back()) {
             const std::string first_word = upper(split_words(window.text(at)).front());

@@ -140,7 +140,8 @@ Item Scanner::take(Reading reading) {
     Item item = {.kind = reading.taken.kind,
                  .line = line_,
                  .cells = std::move(reading.taken.cells),
-                 .result = after_row_ ? result_ : nullptr};
+                 .result = after_row_ ? result_ : nullptr,
+                 .is_under_headings = result_ != nullptr};
     for (std::size_t i = 0; i < reading.taken.lines; ++i, ++line_) {
         item.raw.append(i == 0 ? "" : "\n").append(window_.lines.front());
         window_bytes_ -= window_.lines.front().size() + sizeof(std::string);

@@ -17,6 +17,7 @@ struct Item {
     std::string raw;
     Cells cells;
     std::shared_ptr<const Result> result; ///< Set for a row.
+    bool is_under_headings = false;
 };
 
 /// Finds the results in a stream of lines, and cuts them into rows.

@@ -124,7 +124,7 @@ bool is_row_count(std::string_view line) {
     }
     if (is_digit(line.front())) {
         return (line.ends_with('.') && is_count_phrase(line)) || line.ends_with(" rows selected") ||
-               contains(line, " rows in set") || line.starts_with("1 row in set");
+               contains(line, " rows in set") || contains(line, " Row(s) produced") || line.starts_with("1 row in set");
     }
     return line == "no rows selected" || line.starts_with("Empty set") || line.starts_with("Elapsed: ") ||
            line.starts_with("Completion time: ");

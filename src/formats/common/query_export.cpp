@@ -2,11 +2,23 @@
 
 #include "formats/common/export_scanner.hpp"
 #include "lostrow/formats/date_order.hpp"
+#include "lostrow/input/typed.hpp"
 #include "lostrow/model/text.hpp"
+
+#include <re2/re2.h>
 
 #include <algorithm>
 
 namespace lostrow::formats {
+namespace {
+
+/// Every row has a number. So can the signature under a pasted export, but that has no time and no SQL.
+bool may_be_a_row(std::string_view line, bool is_set_apart) {
+    static const RE2 time_or_sql(R"(\d:\d\d:\d|=\s*[\d']|\('|'\)|(?i:values)\s*\()");
+    return is_set_apart ? RE2::PartialMatch(line, time_or_sql) : std::ranges::any_of(line, is_digit);
+}
+
+} // namespace
 
 std::optional<std::size_t> ExportColumns::index(std::string_view name) const {
     const auto found = std::ranges::find(names, name);
@@ -27,16 +39,21 @@ std::string_view ExportRow::text(std::string_view column) const {
 }
 
 std::optional<std::int64_t> ExportRow::integer(std::string_view column) const {
-    // A spreadsheet or a data frame saves 1 as 1.0. Three zeros could be a European thousand, so they are not dropped.
-    std::string_view whole = text(column);
-    whole = whole.substr(0, whole.ends_with(".0") || whole.ends_with(".00") ? whole.rfind('.') : whole.size());
-    const std::vector<std::string_view> groups = split(whole, ',');
-    const bool in_thousands = std::all_of(groups.begin() + 1, groups.end(), [](auto g) { return g.size() == 3; });
-    return in_thousands ? parse_integer(replace_all(whole, ",", "")) : std::nullopt;
+    const std::optional<std::int64_t> plain = parse_integer(text(column));
+    return plain || text(column).empty() ? plain : input::read_count(text(column));
 }
 
 std::optional<Stamp> ExportRow::time(std::string_view column) const {
     return read_written_time(text(column), date_order);
+}
+
+bool is_rounded(std::string_view cell) {
+    const std::size_t exponent = cell.find("E+");
+    if (exponent == std::string_view::npos) {
+        return cell.size() >= 3 && cell.find_first_not_of('#') == std::string_view::npos;
+    }
+    return exponent > 0 && cell.find_first_not_of("-0123456789.,") == exponent &&
+           parse_integer(cell.substr(exponent + 2)).has_value();
 }
 
 bool has_export(const Sample& sample, const ExportSchema& schema) {
@@ -80,6 +97,15 @@ public:
 
     bool lacks_headings() const { return scanner.results() == 0 && !schema_.may_have_no_headings; }
 
+    void report_unread_rows(RecordSink& sink) const {
+        if (unread_rows_ > 0) {
+            sink.describe({.attrs = Attributes().number("unread_rows", unread_rows_)});
+            sink.problem({.message = counted(unread_rows_, "row") + " could not be read, from this line on",
+                          .help = "export the query again as CSV with quotes, and attach the file unopened",
+                          .line = first_unread_line_});
+        }
+    }
+
     exports::Scanner scanner;
 
 private:
@@ -113,6 +139,11 @@ private:
         } else {
             parser_.other_line(record, sink);
         }
+        if (record.kind == RecordKind::unparsed && item.is_under_headings && may_be_a_row(item.raw, after_blank_) &&
+            unread_rows_++ == 0) {
+            first_unread_line_ = record.line;
+        }
+        after_blank_ = trim(item.raw).empty() || (after_blank_ && record.kind == RecordKind::unparsed);
         sink.record(record);
     }
 
@@ -121,6 +152,9 @@ private:
     DateOrderFinder dates_;
     std::vector<exports::Item> held_;
     std::size_t held_bytes_ = 0;
+    bool after_blank_ = false;
+    std::int64_t unread_rows_ = 0;
+    std::int64_t first_unread_line_ = 0;
     bool refused_ = false; ///< Stays set after a throw, so that `finish` passes nothing on twice.
 };
 
@@ -140,6 +174,9 @@ void ExportParser::end(RecordSink& sink) {
     if (delivery_->lacks_headings()) {
         sink.problem({.message = "no line names the columns that this format needs",
                       .help = "export the query again, with its column headings"});
+    }
+    if (reports_unread_rows()) {
+        delivery_->report_unread_rows(sink);
     }
     end_of_export(sink);
 }

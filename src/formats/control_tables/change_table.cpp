@@ -75,9 +75,11 @@ private:
             begin_result(row, sink);
         }
         const std::string_view written = row.text(prefix_ + "CHANGE_SEQ");
-        const std::string sequence(is_whole_sequence(written) ? written : "");
+        // A spreadsheet keeps 15 digits, which is still the time.
+        const bool has_time = is_whole_sequence(written);
+        const std::string sequence(has_time && !written.ends_with(std::string(20, '0')) ? written : "");
         Change change = {.line = row.line,
-                         .time = sequence.empty() ? header_time(row, sink) : time_in_sequence(sequence),
+                         .time = has_time ? time_in_sequence(written) : header_time(row, sink),
                          .stage = Stage::capture,
                          .outcome = ChangeOutcome::committed,
                          .target_table = table_,
@@ -91,6 +93,7 @@ private:
             change.attrs.text("transaction_id", id);
         }
 
+        note_rounded_values(row, sink);
         const char letter = operation_letter(row);
         (letter == 'd' || letter == 'b' ? change.old_values : change.new_values) = image_of(row);
         if (letter == 'u' || letter == 'b') {
@@ -151,6 +154,20 @@ private:
         return image;
     }
 
+    /// The value may be a key, and then a row that is here cannot be found.
+    void note_rounded_values(const ExportRow& row, RecordSink& sink) {
+        for (const std::size_t i : data_columns_) {
+            if (!has_noted_rounding_ && row.cells[i] && is_rounded(*row.cells[i])) {
+                has_noted_rounding_ = true;
+                sink.describe({.attrs = Attributes().flag("selective", true)});
+                sink.problem({.message = "a value of " + shorten(row.columns.written[i], 80) +
+                                         " looks rounded, so a row's absence from this file proves nothing",
+                              .help = "export the table again, and do not save it from a spreadsheet",
+                              .line = row.line});
+            }
+        }
+    }
+
     /// Releases differ on this column's zone, so it states none.
     std::optional<Stamp> header_time(const ExportRow& row, RecordSink& sink) {
         const std::optional<Stamp> time = row.time(prefix_ + "TIMESTAMP");
@@ -163,20 +180,27 @@ private:
         return time;
     }
 
-    /// The halves are neighbours in most exports, and in either order.
+    /// The halves are neighbours in most exports, and in either order. With no sequence, only a before image and
+    /// then an update of the same time are taken for a pair.
     void join_halves(const std::string& sequence, Half half, const ExportRow& row, RecordSink& sink) {
         constexpr std::size_t most_waiting_bytes = std::size_t{4} << 20;
         const auto other = waiting_.find(sequence);
         if (other != waiting_.end()) {
             Half first = std::move(other->second);
             waiting_.erase(other);
-            if (first.is_before != half.is_before && (first.is_before || !sequence.empty())) {
+            const std::optional<Stamp> first_time = first.change.time;
+            if (first.is_before != half.is_before &&
+                (!sequence.empty() || (first.is_before && first_time == half.change.time))) {
                 Half& update = half.is_before ? first : half;
                 update.change.old_values = std::move((half.is_before ? half : first).change.old_values);
                 sink.change(std::move(update.change));
                 return;
             }
             sink.change(std::move(first.change));
+            if (sequence.empty() && half.is_before && first_time == half.change.time) {
+                sink.change(std::move(half.change)); // It may be the other's half, and not the next row's.
+                return;
+            }
         }
         for (const std::optional<std::string>& cell : row.cells) {
             waiting_bytes_ += sizeof(ColumnValue) + (cell ? cell->size() : 0);
@@ -204,6 +228,7 @@ private:
     std::map<std::string, Half> waiting_;
     std::size_t waiting_bytes_ = 0;
     bool has_noted_time_ = false;
+    bool has_noted_rounding_ = false;
 };
 
 } // namespace

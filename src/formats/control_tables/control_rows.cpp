@@ -93,7 +93,7 @@ Event read_timeslot(const ExportRow& row) {
 bool is_stray_line(const ExportRow& row) {
     const auto lacks = [&](std::string_view column) { return row.text(column).empty(); };
     const auto is_no_time = [&](std::string_view column) {
-        return !lacks(column) && std::ranges::none_of(row.text(column), is_digit);
+        return !lacks(column) && std::ranges::count_if(row.text(column), is_digit) < 4 && !is_rounded(row.text(column));
     };
     return std::ranges::any_of(control_schema().times, is_no_time) ||
            (lacks("TABLE_NAME") && control_table_of(row.columns) == ControlTable::suspended) ||

@@ -20,6 +20,7 @@ Event event_of_row(const ExportRow& row, std::string kind, std::string_view time
 Event read_exception(const ExportRow& row, RecordSink& sink);
 Event read_statistics(const ExportRow& row);
 
+inline constexpr std::size_t statistics_opening_bytes = 2048;
 bool is_statistics_json(std::string_view text);
 std::unique_ptr<Parser> make_statistics_parser(const ParseOptions& options);
 

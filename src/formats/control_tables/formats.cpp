@@ -12,10 +12,9 @@ public:
     explicit ControlTableParser(ParseOptions options) : options_(std::move(options)) {}
 
     void feed(std::string_view chunk, RecordSink& sink) override {
-        constexpr std::size_t enough = 256;
         if (parser_) {
             parser_->feed(chunk, sink);
-        } else if (opening_.append(chunk).size() >= enough) {
+        } else if (opening_.append(chunk).size() >= statistics_opening_bytes) {
             choose(sink);
         }
     }

@@ -79,8 +79,10 @@ private:
 } // namespace
 
 bool is_statistics_json(std::string_view text) {
+    const bool is_under_prose = contains(text.substr(0, statistics_opening_bytes), "\"TableStatistics\":");
     text = trim_left(text);
-    return text.starts_with('{') || (text.starts_with('[') && trim_left(text.substr(1)).starts_with('{'));
+    return is_under_prose || text.starts_with('{') ||
+           (text.starts_with('[') && trim_left(text.substr(1)).starts_with('{'));
 }
 
 std::unique_ptr<Parser> make_statistics_parser(const ParseOptions& options) {

@@ -3,8 +3,11 @@
 #include "lostrow/input/typed.hpp"
 #include "lostrow/model/text.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace lostrow::formats::counts {
 namespace {
@@ -53,25 +56,39 @@ const ExportSchema counts_schema = {.identifies = may_be_counts, .may_have_no_he
 
 struct Count {
     std::string table;
-    std::int64_t rows = 0;
+    std::optional<std::int64_t> rows; ///< Nothing if the figures could be one number or two.
+    std::int64_t line = 0;
+    char separator = ',';
 };
 
-/// `SHOP.ORDERS,1200`, with any separator, or `SHOP.ORDERS=1,200`.
+/// `SHOP.ORDERS,1200`, with any separator, `SHOP.ORDERS=1,200` or `Order Lines;12`.
 std::optional<Count> bare_count(std::string_view line) {
     line = trim(line);
-    const std::size_t end = std::min(line.find_first_of(",;|=:\t "), line.size());
+    std::size_t end = std::min(line.find_first_of(",;|=:\t"), line.size());
+    const std::size_t blank = line.find(' ');
+    const bool is_blank_separated = blank < end && is_digit(trim_left(line.substr(blank)).front());
+    end = is_blank_separated ? blank : end;
     const std::size_t begin = std::min(line.find_first_not_of(",;|=:\t \"", end), line.size());
-    const std::string_view table = line.substr(0, end);
-    const auto rows = input::read_count(line.substr(begin, line.find_last_not_of("\",; ") + 1 - begin));
+    const std::string_view table = trim(line.substr(0, end));
+    const std::string_view figures = line.substr(begin, line.find_last_not_of("\",; ") + 1 - begin);
+    const auto rows = input::read_count(figures);
     const bool is_name = std::ranges::any_of(table, is_letter) && table.find_first_of("(){}<>/") == table.npos;
-    return rows && is_name ? std::optional(Count{std::string(table), *rows}) : std::nullopt;
+    if (!rows || !is_name || (contains(table, " ") && (line[end] == ':' || line[end] == '='))) {
+        return std::nullopt;
+    }
+    const std::string_view number = figures.substr(0, figures.find_last_of("0123456789") + 1);
+    const bool is_ambiguous = line[begin - 1] != '"' && contains(number, line.substr(end, 1));
+    return Count{std::string(table), is_ambiguous ? std::nullopt : rows, 0, line[end]};
 }
 
-/// The table of `select count(*) from T`. With anything after it, the count is not the whole table's.
+/// The table of `select count(*) from T`. With anything after it or another argument, it is not the table's count.
 std::string table_counted_by(std::string_view query) {
-    const std::vector<std::string_view> words = split_words(query.substr(0, query.find(';')));
-    const bool is_whole = words.size() > 2 && equals_ignoring_case(words[words.size() - 2], "from");
-    return std::string(is_whole ? words.back() : "");
+    static const RE2 whole(
+        R"re((?i)select\s*(?:/\*.*?\*/\s*)?count(?:_big)?\s*\(\s*[*\d]\s*\))re"
+        R"re((?:\s*(?:as\s+)?(?:"[^"]*"|\[[^\]]*\]|\w+))?\s*from\s+([^\s;]+)\s*(?:;.*|go|/)?\s*$)re");
+    std::string table;
+    RE2::PartialMatch(query, whole, &table);
+    return table;
 }
 
 class CountsParser final : public ExportParser {
@@ -97,32 +114,69 @@ private:
         if (const std::string_view schema = text_of(row, schema_columns); !schema.empty() && !contains(table, ".")) {
             table = std::string(schema) + "." + table;
         }
-        add({table, *rows}, row.line, std::ranges::count(estimate_columns, column) > 0, sink);
+        add({table, rows, row.line}, std::ranges::count(estimate_columns, column) > 0, sink);
     }
 
     void other_line(Record& record, RecordSink& sink) override {
-        if (const std::optional<Count> count = has_headings_ ? std::nullopt : bare_count(record.raw)) {
+        if (std::optional<Count> count = has_headings_ ? std::nullopt : bare_count(record.raw)) {
             record.kind = RecordKind::message;
-            add(*count, record.line, false, sink);
+            count->line = record.line;
+            listed_.push_back(std::move(*count));
         }
+        // sqlcmd leaves the heading of count(*) blank.
+        const std::string_view text = trim(record.raw);
+        if (const auto rows = is_under_dashes_ && !asked_.empty() ? input::read_count(text) : std::nullopt) {
+            record.kind = RecordKind::message;
+            add({std::exchange(asked_, {}), rows, record.line}, false, sink);
+        } else if (find_ignoring_case(text, "select") != text.npos) {
+            asked_ = table_counted_by(text);
+        } else if (!text.empty() && !contains(text, "--") && !lower(text).ends_with("go")) {
+            asked_.clear();
+        }
+        is_under_dashes_ = text.starts_with("--");
     }
 
-    void end_of_export(RecordSink& sink) override { check_counts(side_, has_counts_, sink); }
+    /// Among lines with separators, `Counts 2025` is a title.
+    void end_of_export(RecordSink& sink) override {
+        const bool has_title = listed_.size() > 1 && listed_.front().separator == ' ' &&
+                               std::none_of(listed_.begin() + 1, listed_.end(),
+                                            [](const Count& count) { return contains(" \t:", {&count.separator, 1}); });
+        for (const Count& count : listed_) {
+            if (has_title && &count == &listed_.front()) {
+                sink.problem({.message = "this line is not separated as the others are, so it is not used as a count",
+                              .help = "if it is one, write it as TABLE,N",
+                              .line = count.line});
+            } else if (count.rows) {
+                add(count, false, sink);
+            } else {
+                sink.problem({.message = "cannot tell whether " + shorten(count.table, 80) + " has one count or two",
+                              .help = "give one count a line, with no thousands separators",
+                              .line = count.line});
+            }
+        }
+        check_counts(side_, has_counts_, sink);
+    }
+
+    /// Each row that is not used has a problem of its own.
+    bool reports_unread_rows() const override { return false; }
 
     static std::string_view text_of(const ExportRow& row, Names names) {
         const std::string_view column = first_of(row.columns, names);
         return column.empty() ? column : row.text(column);
     }
 
-    void add(const Count& count, std::int64_t line, bool approximate, RecordSink& sink) {
+    void add(const Count& count, bool approximate, RecordSink& sink) {
         if (equals_ignoring_case(count.table, "total") || equals_ignoring_case(count.table, "grand total")) {
             return;
         }
         has_counts_ = true;
-        sink.event(counted_event(count.table, count.rows, line, approximate));
+        sink.event(counted_event(count.table, count.rows.value_or(0), count.line, approximate));
     }
 
     Side side_;
+    std::vector<Count> listed_;
+    std::string asked_; ///< The table of a count that was echoed and has no heading.
+    bool is_under_dashes_ = false;
     bool has_headings_ = false;
     bool has_counts_ = false;
 };
@@ -140,7 +194,10 @@ int detect_counts(const Sample& sample) {
         std::ranges::count_if(lines, [](std::string_view line) { return bare_count(line).has_value(); });
     const auto blanks = std::ranges::count_if(lines, [](std::string_view line) { return trim(line).empty(); });
     const bool is_list = counts > 0 && 3 * counts >= std::ssize(lines) - blanks;
-    return is_list || has_export(sample, counts_schema) ? score::weak : score::no;
+    const bool has_query = contains(sample.text, "\n--") && std::ranges::any_of(lines, [](std::string_view line) {
+                               return !table_counted_by(line).empty();
+                           });
+    return is_list || has_query || has_export(sample, counts_schema) ? score::weak : score::no;
 }
 
 std::unique_ptr<Parser> make_counts_parser(const ParseOptions& options) {

@@ -161,6 +161,12 @@ private:
 
 } // namespace
 
+bool starts_dump_line(std::string_view text) {
+    return !DumpFieldSplitter().split(text).front().label.empty() || trim_left(text).starts_with("- COL(") ||
+           trim_left(text).starts_with("- KEY(") || is_dump_remark(text) || logger_severity(text) ||
+           is_shell_prompt(text);
+}
+
 int detect_dump(const Sample& sample) {
     if (contains(sample.text, "SEQ#")) {
         DumpFieldSplitter splitter;

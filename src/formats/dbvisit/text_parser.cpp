@@ -146,6 +146,16 @@ bool speaks_of_dbvisit(const Sample& sample) {
 
 } // namespace
 
+bool starts_text_line(std::string_view text) {
+    const TextLine read = read_text_line(text);
+    if (read.shape == LineShape::filler) { // A short rule is the end of a long one.
+        return text.size() >= 60 || trim(text) == "dbvrep>";
+    }
+    const bool is_coded = !read.code.empty() && text.starts_with(read.code) && !read.code.starts_with("ORA");
+    return read.has_header || is_coded || (read.shape != LineShape::other && read.shape != LineShape::coded) ||
+           contains(text, "): handler: ") || text.starts_with("The table called ");
+}
+
 int detect_log(const Sample& sample) {
     constexpr std::size_t enough_lines = 200;
     int logged = 0;

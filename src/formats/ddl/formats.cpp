@@ -113,10 +113,16 @@ std::unique_ptr<Parser> make_ddl_parser(const ParseOptions& options) {
     return std::make_unique<DdlParser>(options);
 }
 
+bool starts_ddl_line(std::string_view text) {
+    static const RE2 start(
+        R"((?i)^(\t| {2,}|--|/\*|SQL>|(CREATE|ALTER|CONSTRAINT|COMMENT|GRANT|SET|USE) |GO$|\)(;| ON )))");
+    return RE2::PartialMatch(text, start);
+}
+
 } // namespace
 
 std::vector<Format> formats() {
-    return {{.name = "ddl", .detect = detect_ddl, .make_parser = make_ddl_parser}};
+    return {{.name = "ddl", .detect = detect_ddl, .make_parser = make_ddl_parser, .lines = {starts_ddl_line, true}}};
 }
 
 } // namespace lostrow::formats::ddl

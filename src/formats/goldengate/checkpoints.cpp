@@ -6,6 +6,7 @@
 #include "lostrow/formats/query_export.hpp"
 #include "lostrow/model/text.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace lostrow::formats::goldengate {
@@ -24,19 +25,29 @@ const ExportSchema& checkpoint_schema() {
 
 class CheckpointParser final : public ExportParser {
 public:
-    CheckpointParser(const ParseOptions& options, std::int64_t lines_before)
-        : ExportParser(checkpoint_schema(), options), lines_before_(lines_before), date_order_(options.date_order) {}
+    /// `lines_before` is for a dump inside another file.
+    CheckpointParser(const ParseOptions& options, std::optional<std::int64_t> lines_before)
+        : ExportParser(checkpoint_schema(), options), is_whole_file_(!lines_before),
+          lines_before_(lines_before.value_or(0)), date_order_(options.date_order) {}
 
 private:
-    void other_line(Record& record, RecordSink& /*sink*/) override { record.line += lines_before_; }
+    void other_line(Record& record, RecordSink& /*sink*/) override {
+        record.line += lines_before_;
+        after_blank_ = trim(record.raw).empty();
+    }
+    bool reports_unread_rows() const override { return is_whole_file_; }
 
     void row(const ExportRow& row, Record& record, RecordSink& sink) override {
         record.line += lines_before_;
         const std::string group = upper(row.text("GROUP_NAME"));
-        if (group.empty() || contains(group, " ")) {
+        // A coordinator's row may hold only its name, and so may the signature under a pasted dump.
+        const bool is_name_alone =
+            std::ranges::count_if(row.cells, [](const auto& cell) { return cell.has_value(); }) == 1;
+        if (group.empty() || group.find_first_of(" ,:!") != std::string::npos || (is_name_alone && after_blank_)) {
             record.kind = RecordKind::unparsed;
             return;
         }
+        after_blank_ = false;
         if (!std::exchange(is_described_, true)) {
             emit_product({}, {}, {}, record.line, sink);
         }
@@ -44,7 +55,7 @@ private:
         event.attrs.text("group", group).number("dump", lines_before_ + row.result);
         // Everything below LOG_CMPLT_CSN is applied. LOG_CSN is only the highest that was.
         const std::string_view csn = row.text("LOG_CMPLT_CSN");
-        if (contains(csn, "E+") || csn.starts_with('#')) {
+        if (is_rounded(csn)) {
             sink.problem({.message = "the client rounded or hid this CSN",
                           .help = "dump the table again with LOG_CMPLT_CSN as text",
                           .line = record.line});
@@ -70,9 +81,11 @@ private:
         sink.event(std::move(event));
     }
 
+    bool is_whole_file_;
     std::int64_t lines_before_;
     DateOrder date_order_;
     bool is_described_ = false;
+    bool after_blank_ = false;
 };
 
 /// The headings, or the query above them. A statement in an error message has the same names.
@@ -130,7 +143,7 @@ int detect_checkpoints(const Sample& sample) {
 }
 
 std::unique_ptr<Parser> checkpoint_parser(const ParseOptions& options) {
-    return std::make_unique<CheckpointParser>(options, 0);
+    return std::make_unique<CheckpointParser>(options, std::nullopt);
 }
 
 std::unique_ptr<Reader> with_checkpoint_dumps(const Limits& limits, std::unique_ptr<Reader> around) {

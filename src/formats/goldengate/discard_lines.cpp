@@ -7,24 +7,13 @@
 namespace lostrow::formats::goldengate {
 namespace {
 
-bool is_utf8(std::string_view bytes) {
-    for (std::size_t i = 0; i < bytes.size();) {
-        const auto lead = static_cast<unsigned char>(bytes[i++]);
-        if (lead >= 0x80 && (lead < 0xc2 || lead > 0xf4)) {
-            return false;
-        }
-        for (int more = lead < 0x80 ? 0 : lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3; more > 0; --more, ++i) {
-            if (i == bytes.size() || (static_cast<unsigned char>(bytes[i]) & 0xc0U) != 0x80) {
-                return false;
-            }
-        }
-    }
-    return true;
+bool has_control_bytes(std::string_view bytes) {
+    return std::ranges::any_of(bytes, [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); });
 }
 
 /// No byte is lost: UTF-8 stays, other text is read as Latin-1, and what is not text becomes hex.
 std::string dumped_value(std::string bytes) {
-    if (std::ranges::any_of(bytes, [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); })) {
+    if (has_control_bytes(bytes)) {
         return upper(to_hex(bytes));
     }
     if (is_utf8(bytes)) {
@@ -51,10 +40,17 @@ std::optional<std::pair<std::string_view, std::string_view>> split_column(std::s
     return std::nullopt;
 }
 
+/// With no dump, nothing marks a value's end. After text in a column named in capitals, `Pat = son` is more of it.
+bool is_prose(const ColumnValue& above, std::string_view name) {
+    return above.value && (contains(trim(*above.value), " ") || contains(name, " ")) &&
+           std::ranges::any_of(*above.value, is_letter) && above.column == upper(above.column) && name != upper(name);
+}
+
 void add_undumped_columns(std::span<const std::string_view> lines, RowImage& image) {
     const std::size_t before = image.size();
     for (const std::string_view line : lines) {
-        if (const auto column = split_column(line)) {
+        if (const auto column = split_column(line);
+            column && !(image.size() > before && is_prose(image.back(), column->first))) {
             image.push_back({std::string(column->first),
                              column->second == "NULL" ? std::nullopt : std::optional(std::string(column->second))});
         } else if (!trim(line).empty() && image.size() > before && image.back().value) {
@@ -79,8 +75,10 @@ void add_dumped_column(std::span<const std::string_view> lines, std::string byte
     const auto [name, shown] = *split_column(lines[at]);
     const bool dump_is_cut = shown.size() > bytes.size() && shown.starts_with(bytes);
     const bool is_masked_credential = shown.starts_with("********") && !bytes.starts_with('*');
-    image.push_back(
-        {std::string(name), dump_is_cut || is_masked_credential ? std::string(shown) : dumped_value(std::move(bytes))});
+    const bool is_in_code_page =
+        breaks == 0 && !is_utf8(bytes) && !is_ascii(shown) && !contains(shown, "\uFFFD") && !has_control_bytes(bytes);
+    const bool shown_is_better = dump_is_cut || is_masked_credential || is_in_code_page;
+    image.push_back({std::string(name), shown_is_better ? std::string(shown) : dumped_value(std::move(bytes))});
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "formats/goldengate/command.hpp"
 #include "formats/goldengate/message_line.hpp"
 #include "formats/goldengate/reader.hpp"
+#include "lostrow/input/cut_mark.hpp"
 #include "lostrow/model/text.hpp"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ public:
         if (header && (header->time || !message_.is_open() || !is_stamped_)) {
             message_.flush(sink);
             open(*header, text, number, sink);
-        } else if (is_cut_mark(text)) {
+        } else if (input::is_cut_mark(text)) {
             message_.flush(sink);
             emit_line(text, number, std::nullopt, {}, sink);
         } else if (message_.is_open()) {

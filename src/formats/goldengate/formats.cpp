@@ -1,5 +1,6 @@
 #include "formats/goldengate/checkpoints.hpp"
 #include "formats/goldengate/discard_lines.hpp"
+#include "formats/goldengate/line_starts.hpp"
 #include "formats/goldengate/message_line.hpp"
 #include "formats/goldengate/reader.hpp"
 #include "formats/goldengate/screens.hpp"
@@ -58,7 +59,7 @@ bool is_report_heading(std::string_view line) {
     line = trim(line);
     const bool is_banner =
         line.starts_with("Oracle GoldenGate Capture") || line.starts_with("Oracle GoldenGate Delivery");
-    return (is_banner && !contains(line, ":")) ||
+    return (is_banner && !contains(line, ":") && !contains(line, " process ")) ||
            (line.starts_with("Report at ") && contains(line, "(activity since")) ||
            (line.starts_with('*') && (contains(line, "Running with the following parameters") ||
                                       contains(line, "Run Time Messages") || contains(line, "Run Time Statistics")));
@@ -152,6 +153,9 @@ int detect_bare_checkpoints(const Sample& sample) {
 bool is_telling(const Statement& statement) {
     const std::string_view name = statement.name;
     const std::size_t words = split_words(statement.value).size();
+    if (statement.value.starts_with("#:") || statement.value.starts_with(':')) { // A screen's `Sequence #: 4`
+        return false;
+    }
     if (name == "EXTRACT" || name == "REPLICAT") {
         return words == 1;
     }
@@ -173,11 +177,17 @@ int detect_parameters(const Sample& sample) {
     StatementSplitter splitter;
     int known = 0;
     int unknown = 0;
+    int since_known = 0;
+    int statements_seen = 0;
     int telling = 0;
     const auto count = [&](const std::vector<Statement>& statements) {
         for (const Statement& statement : statements) {
             const bool is_known = starts_with_parameter(statement.name);
-            ++(is_known ? known : unknown);
+            // Only what lies between known statements counts against the file: the rest may be a mail around it.
+            unknown += is_known && known > 0 ? since_known : 0;
+            since_known = is_known ? 0 : since_known + 1;
+            known += is_known ? 1 : 0;
+            ++statements_seen;
             telling += is_known && is_letter(statement.name.front()) && is_telling(statement) ? 1 : 0;
         }
     };
@@ -185,7 +195,11 @@ int detect_parameters(const Sample& sample) {
         count(splitter.add(line, 0));
     }
     count(splitter.finish());
-    return telling > 0 && known >= 2 * unknown ? score::strong : score::no;
+    if (telling == 0 || known < 2 * unknown) {
+        return score::no;
+    }
+    const int others = statements_seen - known;
+    return known >= 2 * others ? score::strong : known >= 2 && others <= 20 ? score::weak + 1 : score::no;
 }
 
 } // namespace
@@ -193,11 +207,29 @@ int detect_parameters(const Sample& sample) {
 std::vector<Format> formats() {
     constexpr std::string_view product = "goldengate";
     return {
-        {"ggserr", product, false, true, detect_error_log, many_groups_parser<error_log_reader>},
-        {"gg_report", product, false, true, detect_report, one_group_parser<report_reader>},
-        {"gg_discard", product, false, true, detect_discards, one_group_parser<discard_reader>},
-        {"gg_params", product, false, false, detect_parameters, one_group_parser<parameter_reader>},
-        {"gg_console", product, false, false, detect_console, many_groups_parser<console_reader>},
+        {"ggserr",
+         product,
+         false,
+         true,
+         detect_error_log,
+         many_groups_parser<error_log_reader>,
+         {starts_error_log_line}},
+        {"gg_report", product, false, true, detect_report, one_group_parser<report_reader>, {starts_report_line}},
+        {"gg_discard", product, false, true, detect_discards, one_group_parser<discard_reader>, {starts_discard_line}},
+        {"gg_params",
+         product,
+         false,
+         false,
+         detect_parameters,
+         one_group_parser<parameter_reader>,
+         {starts_parameter_line, true}},
+        {"gg_console",
+         product,
+         false,
+         false,
+         detect_console,
+         many_groups_parser<console_reader>,
+         {starts_console_line}},
         {"gg_checkpoints", product, false, false, detect_bare_checkpoints, checkpoint_parser},
     };
 }

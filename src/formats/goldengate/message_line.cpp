@@ -79,10 +79,4 @@ std::optional<Stamp> find_stamp(std::string_view text) {
     return std::nullopt;
 }
 
-bool is_cut_mark(std::string_view line) {
-    line = trim(line);
-    return line == "..." || line == "...." || line == ". . ." || line == "[...]" || line == "\u2026" ||
-           line.starts_with("...skipping");
-}
-
 } // namespace lostrow::formats::goldengate

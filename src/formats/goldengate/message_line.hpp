@@ -30,7 +30,4 @@ std::optional<MessageLine> parse_message_line(std::string_view line);
 /// The first date and time anywhere in the text.
 std::optional<Stamp> find_stamp(std::string_view text);
 
-/// `...` and the like, left where lines were cut out.
-bool is_cut_mark(std::string_view line);
-
 } // namespace lostrow::formats::goldengate

@@ -1,6 +1,6 @@
 #include "formats/goldengate/parameters.hpp"
 
-#include "formats/goldengate/message_line.hpp"
+#include "lostrow/input/cut_mark.hpp"
 #include "lostrow/model/text.hpp"
 
 #include <utility>
@@ -13,7 +13,7 @@ public:
     ParameterReader(const Limits& limits, GroupName group) : list_(limits, "file"), group_(std::move(group)) {}
 
     void line(std::string_view text, std::int64_t number, RecordSink& sink) override {
-        if (is_cut_mark(text)) {
+        if (input::is_cut_mark(text)) {
             is_cut_ = true;
             emit_unparsed(text, number, sink);
             return;

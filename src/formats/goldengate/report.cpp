@@ -2,6 +2,7 @@
 #include "formats/goldengate/parameters.hpp"
 #include "formats/goldengate/statistics.hpp"
 #include "grammars/goldengate_report.hpp"
+#include "lostrow/input/cut_mark.hpp"
 
 #include <utility>
 
@@ -39,7 +40,7 @@ public:
         } else if (trim(text).empty() || is_rule_line(text) || heading(text, number, sink)) {
             message_.flush(sink);
             emit_filler(text, number, sink);
-        } else if (is_cut_mark(text)) {
+        } else if (input::is_cut_mark(text)) {
             message_.flush(sink);
             echo_has_gap_ = echo_has_gap_ || section_ == Section::parameters;
             emit_line(text, number, std::nullopt, group_.task(), sink);

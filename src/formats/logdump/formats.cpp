@@ -2,6 +2,8 @@
 #include "lostrow/formats/line_parser.hpp"
 #include "lostrow/model/text.hpp"
 
+#include <re2/re2.h>
+
 #include <utility>
 
 namespace lostrow::formats::logdump {
@@ -104,6 +106,13 @@ private:
     bool filtered_ = false;
 };
 
+bool starts_logdump_line(std::string_view text) {
+    static const RE2 start(R"(^(Logdump \d|\d{4}/\d\d/\d\d [\d:.]+ +[A-Za-z]|_{40}|[A-Z][A-Za-z-]+ *: |)"
+                           R"((Before|After) +Image|Column +\d|TokenID |(GGS|User) tokens|Current LogTrail|)"
+                           R"( ?[0-9a-f]{4} [0-9a-f]{4} | ?[0-9a-f ]{2,9} {20}))");
+    return RE2::PartialMatch(text, start);
+}
+
 int detect_logdump(const Sample& sample) {
     if (!contains(sample.text, " RBA ") && !contains(sample.text, "Logdump ")) {
         return score::no;
@@ -126,7 +135,8 @@ std::vector<Format> formats() {
              .detect = detect_logdump,
              .make_parser = [](const ParseOptions& options) -> std::unique_ptr<Parser> {
                  return std::make_unique<LogdumpParser>(options);
-             }}};
+             },
+             .lines = {starts_logdump_line}}};
 }
 
 } // namespace lostrow::formats::logdump

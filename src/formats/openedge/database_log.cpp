@@ -1,7 +1,7 @@
 #include "formats/openedge/lines.hpp"
 #include "formats/openedge/parsers.hpp"
-#include "lostrow/formats/cut_mark.hpp"
 #include "lostrow/formats/line_parser.hpp"
+#include "lostrow/input/cut_mark.hpp"
 #include "lostrow/model/text.hpp"
 
 #include <algorithm>
@@ -70,7 +70,7 @@ private:
             day_ = to_micros(*date);
             last_time_ = 0;
             emit_filler(text, number, sink);
-        } else if (is_cut_mark(text)) {
+        } else if (input::is_cut_mark(text)) {
             sink.event({.line = number, .kind = "log.cut", .text = std::string(trim(text))});
             emit_filler(text, number, sink);
         } else if (is_stamped_ && !is_shell_line(text)) {

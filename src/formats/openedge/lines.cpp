@@ -70,7 +70,7 @@ RowImage take_key(std::string_view& text) {
 
 std::optional<Stamp> WrittenTime::to_stamp(DateOrder order) const {
     constexpr int last_day = 31;
-    if (first > last_day) {
+    if (first > last_day || (order == DateOrder::year_first && last <= last_day)) {
         return to_stamp_year_first();
     }
     return order == DateOrder::month_first ? stamp_on(last, first, middle, *this)

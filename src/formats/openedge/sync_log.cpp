@@ -1,8 +1,8 @@
 #include "formats/openedge/parsers.hpp"
 #include "formats/openedge/sync_changes.hpp"
-#include "lostrow/formats/cut_mark.hpp"
 #include "lostrow/formats/date_order.hpp"
 #include "lostrow/formats/line_parser.hpp"
+#include "lostrow/input/cut_mark.hpp"
 #include "lostrow/model/text.hpp"
 
 #include <utility>
@@ -98,7 +98,7 @@ private:
     }
 
     void read_unstamped(std::string_view text, std::int64_t number, RecordSink& sink) {
-        const bool is_cut = is_cut_mark(text);
+        const bool is_cut = input::is_cut_mark(text);
         if (!is_cut && record_.is_open() && !trim(text).empty() &&
             (is_space(text.front()) || record_.view().text.ends_with(','))) {
             record_.append(text);

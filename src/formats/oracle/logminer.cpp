@@ -57,7 +57,7 @@ std::string mined_xid(const ExportRow& row) {
     const auto slot = row.integer("XIDSLT");
     const auto sequence = row.integer("XIDSQN");
     return segment && slot && sequence ? fmt::format("{}.{}.{}", *segment, *slot, *sequence)
-                                       : std::string(row.text("XID"));
+                                       : std::string(is_rounded(row.text("XID")) ? "" : row.text("XID"));
 }
 
 std::string mined_position(const ExportRow& row) {

@@ -3,6 +3,8 @@
 #include "lostrow/formats/line_parser.hpp"
 #include "lostrow/model/text.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <map>
 
@@ -227,6 +229,15 @@ private:
     bool selective_ = false;
 };
 
+bool starts_redo_line(std::string_view text) {
+    static const RE2 start(
+        R"(^(REDO RECORD|CHANGE #|SCN: |\(LWN |kt\w+ redo:|KDO |KTB |op: |tabn: |fb: |null:|col +\d|)"
+        R"(slot\[|itli: |ncol: |Undo type|Temp Object|Tablespace Undo|prev ctl max|txn start|)"
+        R"(compat bit|Array Update|DUMP OF|END OF|\s+(xid|uba|xtype|RBAs|SCNs|Times): |)"
+        R"(( [0-9a-f]{2}){4}))");
+    return RE2::PartialMatch(text, start);
+}
+
 int detect_redo_dump(const Sample& sample) {
     if (contains(sample.text, "DUMP OF REDO FROM FILE") || contains(sample.text, "REDO RECORD - Thread:")) {
         return score::strong;
@@ -244,7 +255,8 @@ Format redo_dump_format() {
             .detect = detect_redo_dump,
             .make_parser = [](const ParseOptions& options) -> std::unique_ptr<Parser> {
                 return std::make_unique<RedoDumpParser>(options);
-            }};
+            },
+            .lines = {starts_redo_line}};
 }
 
 } // namespace lostrow::formats::oracle

@@ -7,7 +7,8 @@ std::vector<Format> formats() {
              .product = "replicate",
              .is_log = true,
              .detect = detect_task_log,
-             .make_parser = make_task_log_parser}};
+             .make_parser = make_task_log_parser,
+             .lines = {starts_task_log_line}}};
 }
 
 } // namespace lostrow::formats::replicate

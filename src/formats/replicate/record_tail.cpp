@@ -27,6 +27,11 @@ bool is_code(std::string_view text) {
     return text == "-1" || ((text.size() == 6 || text.size() == 7) && std::ranges::all_of(text, is_digit));
 }
 
+/// Then a number in brackets is a row's.
+bool is_quoted(std::string_view text, std::size_t at) {
+    return std::count(text.begin(), text.begin() + at, '\'') % 2 == 1 && contains(text.substr(at), "'");
+}
+
 } // namespace
 
 bool ends_with_location(std::string_view text) {
@@ -48,7 +53,7 @@ std::string_view take_code(std::string_view& text, bool anywhere) {
         const std::size_t from = close > 8 ? close - 8 : 0;
         const std::size_t open = text.substr(from, close - from).rfind('[');
         const std::string_view code = text.substr(from + open + 1, close - from - open - 1);
-        if (open == std::string_view::npos || !is_code(code)) {
+        if (open == std::string_view::npos || !is_code(code) || (close + 1 < text.size() && is_quoted(text, close))) {
             continue;
         }
         if (close + 1 == text.size()) {

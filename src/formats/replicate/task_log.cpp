@@ -3,6 +3,7 @@
 #include "formats/replicate/record_tail.hpp"
 #include "grammars/task_log_header.hpp"
 #include "lostrow/formats/line_parser.hpp"
+#include "lostrow/input/cut_mark.hpp"
 #include "lostrow/model/text.hpp"
 
 #include <algorithm>
@@ -23,28 +24,6 @@ Severity severity_of(char letter) {
     case 'V': return Severity::verbose;
     default: return Severity::none;
     }
-}
-
-/// What a person types where they left lines out: `...`, `[...]`, `<snip>`, `--- 300 lines omitted ---`.
-bool marks_a_cut(std::string_view line) {
-    if (line.size() > 60) {
-        return false;
-    }
-    std::string words;
-    for (const char c : line) {
-        words.append(is_letter(c) ? 1 : 0, to_lower(c));
-    }
-    if (words.empty()) {
-        return (std::ranges::count(line, '.') >= 3 || contains(line, "\xE2\x80\xA6")) &&
-               std::ranges::none_of(line, is_digit) && !contains(line, "|");
-    }
-    for (const std::string_view word : {"snip", "snipped", "cut", "truncated", "omitted", "removed", "skipped"}) {
-        if (words.ends_with(word)) {
-            const std::string_view before = std::string_view(words).substr(0, words.size() - word.size());
-            return !is_letter(line.front()) && (before.empty() || before == "lines" || before == "log");
-        }
-    }
-    return false;
 }
 
 /// The CloudWatch console puts `03:00:49` on a line of its own above each record.
@@ -89,7 +68,6 @@ private:
         }
         pending_.open(record);
         seen_record_ = true;
-        several_lines_ = false;
     }
 
     /// Hundreds of lines share a second, so its text is converted once.
@@ -111,7 +89,7 @@ private:
 
     void headerless_line(std::string_view text, std::int64_t number, RecordSink& sink) {
         const std::string_view bare = trim(text);
-        if (const bool is_cut = marks_a_cut(bare); is_cut || is_bare_clock(bare)) {
+        if (const bool is_cut = input::is_cut_mark(bare); is_cut || is_bare_clock(bare)) {
             flush(sink);
             emit_filler(text, number, sink);
             if (is_cut) {
@@ -123,7 +101,6 @@ private:
         if (pending_.is_open() &&
             (!ends_with_location(pending_.view().text) || (pending_.view().time && ends_with_location(text)))) {
             pending_.append(text);
-            several_lines_ = true;
             return;
         }
         flush(sink);
@@ -140,40 +117,24 @@ private:
         }
         pending_.close();
         Record record = pending_.view();
-        if (several_lines_ && was_cut_at_a_column(trim_right(record.raw))) {
-            unwrapped_ = replace_all(record.text, "\n", "");
-            record.text = unwrapped_;
-        }
         record.text = without_location(record.text);
         record.code = take_code(record.text, record.severity < Severity::trace);
         sink.record(record);
-    }
-
-    /// Terminals and some mail programs break lines at a column, even inside a word. One such break looks like any
-    /// other, so it takes two in a record, or an earlier record that showed the width.
-    bool was_cut_at_a_column(std::string_view raw) {
-        const std::vector<std::string_view> lines = split(raw, '\n');
-        const std::size_t width = lines.front().size();
-        if (lines.size() < 2) {
-            return false;
-        }
-        const bool even = width >= 60 && lines.back().size() <= width &&
-                          std::all_of(lines.begin(), lines.end() - 1, [&](auto one) { return one.size() == width; });
-        wrap_width_ = even && (lines.size() > 2 || width == wrap_width_) ? width : 0;
-        return wrap_width_ != 0;
     }
 
     PendingRecord pending_;
     std::optional<Stamp> last_time_;
     std::string second_text_;
     std::optional<Stamp> second_;
-    std::string unwrapped_;
-    std::size_t wrap_width_ = 0;
     bool seen_record_ = false;
-    bool several_lines_ = false;
 };
 
 } // namespace
+
+bool starts_task_log_line(std::string_view text) {
+    Header header;
+    return parse_header(text, false, header) || is_bare_clock(trim(text));
+}
 
 int detect_task_log(const Sample& sample) {
     int headers = 0;

@@ -106,13 +106,21 @@ std::unique_ptr<Parser> make_task_export_parser(const ParseOptions& options) {
     return std::make_unique<TaskExportParser>(options);
 }
 
+/// JSON that is laid out indents each line but the outermost; a break inside a string leaves no such line.
+bool starts_json_line(std::string_view text) {
+    const std::string_view token = trim(text);
+    return (is_space(text.front()) && token.find_first_of("\"{}[]") == 0 && !text.starts_with(" \"")) || token == "{" ||
+           token == "}" || text.starts_with("{\"") || text.starts_with("//");
+}
+
 } // namespace
 
 std::vector<Format> formats() {
     return {{.name = "replicate_task",
              .product = "replicate",
              .detect = detect_task_export,
-             .make_parser = make_task_export_parser}};
+             .make_parser = make_task_export_parser,
+             .lines = {starts_json_line}}};
 }
 
 } // namespace lostrow::formats::task_export

@@ -20,10 +20,12 @@ constexpr std::array<std::string_view, 16> usual_columns = {
 /// Splits CSV a line at a time. Besides a line break inside quotes, it allows one after a comma, as pasted text has.
 class CsvRow {
 public:
+    explicit CsvRow(char separator = ',') : separator_(separator) {}
+
     /// True once the row is whole.
     bool add_line(std::string_view line, std::size_t columns) {
         for (std::size_t at = 0; at < line.size(); ++at) {
-            if (line[at] == ',' && !in_quotes_) {
+            if (line[at] == separator_ && !in_quotes_) {
                 cells.emplace_back();
             } else if (line[at] != '"') {
                 cells.back() += line[at];
@@ -40,6 +42,7 @@ public:
     std::vector<std::string> cells{1};
 
 private:
+    char separator_;
     bool in_quotes_ = false;
 };
 
@@ -53,6 +56,23 @@ std::optional<Stamp> travel_time(std::string_view written) {
         text += ":00";
     }
     return parse_iso_time(text);
+}
+
+/// The separator, if the line is the heading or starts a row.
+std::optional<char> separator_of(std::string_view line) {
+    for (const char separator : {',', ';', '\t'}) {
+        CsvRow row(separator);
+        row.add_line(line.substr(0, 400), 0);
+        const auto has = [&](std::string_view name) {
+            return std::ranges::any_of(row.cells, [&](const auto& cell) { return lower(trim(cell)) == name; });
+        };
+        if ((has("log_timestamp") && has("tt_record_type")) ||
+            (row.cells.size() > 3 && travel_time(row.cells[0]) &&
+             (row.cells[1] == "SOURCE_CAPTURE" || row.cells[1] == "TARGET_APPLY"))) {
+            return separator;
+        }
+    }
+    return std::nullopt;
 }
 
 bool reports_failure(std::string_view result) {
@@ -70,10 +90,14 @@ public:
 
 private:
     void line(std::string_view text, std::int64_t number, RecordSink& sink) override {
+        if (!separator_) {
+            separator_ = separator_of(text);
+            row_ = CsvRow(separator_.value_or(','));
+        }
         if (pending_.is_open()) {
             pending_.append(text);
-        } else if (trim(text).empty()) {
-            emit_filler(text, number, sink);
+        } else if (trim(text).empty() || (!separator_ && !contains(text, "_CAPTURE") && !contains(text, "_APPLY"))) {
+            emit_filler(text, number, sink); // Also a title or a prompt above the rows.
             return;
         } else {
             pending_.open({.line = number, .text = text, .raw = text});
@@ -114,7 +138,7 @@ private:
         }
         sink.record(record);
         pending_.close();
-        row_ = {};
+        row_ = CsvRow(separator_.value_or(','));
     }
 
     void emit_change(const Record& record, RecordSink& sink) const {
@@ -162,22 +186,25 @@ private:
     }
 
     PendingRecord pending_;
+    std::optional<char> separator_;
     CsvRow row_;
     std::vector<std::string> columns_{usual_columns.begin(), usual_columns.end()};
 };
 
 int detect_time_travel(const Sample& sample) {
-    const std::string_view text = trim_left(sample.text);
-    const std::string_view first = text.substr(0, std::min<std::size_t>(text.find('\n'), 400));
-    if (contains(first, "log_timestamp") && contains(first, "tt_record_type")) {
-        return score::certain;
+    constexpr std::size_t opening_bytes = 4096;
+    constexpr std::size_t most_title_lines = 12;
+    const std::string_view opening = sample.text.substr(0, opening_bytes);
+    const bool has_heading = find_ignoring_case(opening, "tt_record_type") != std::string_view::npos;
+    if (!has_heading && !contains(opening, "SOURCE_CAPTURE") && !contains(opening, "TARGET_APPLY")) {
+        return score::no;
     }
-    CsvRow row;
-    row.add_line(first, 0);
-    return row.cells.size() > 3 && travel_time(row.cells[0]) &&
-                   (row.cells[1] == "SOURCE_CAPTURE" || row.cells[1] == "TARGET_APPLY")
-               ? score::strong
-               : score::no;
+    std::vector<std::string_view> lines = split(opening, '\n');
+    lines.resize(std::min(lines.size(), most_title_lines));
+    if (std::ranges::none_of(lines, [](std::string_view line) { return separator_of(line).has_value(); })) {
+        return score::no;
+    }
+    return has_heading ? score::certain : score::strong;
 }
 
 } // namespace

@@ -71,7 +71,9 @@ private:
         constexpr std::int64_t least_cost = 64;
         budget_ -= static_cast<std::int64_t>(bytes) + least_cost;
         if (depth > max_depth_ || budget_ < 0) {
-            note_gap("its macros or includes call one another without end");
+            note_gap(depth > max_depth_ ? "its macros or includes nest more than " + with_commas(max_depth_) +
+                                              " deep (--limit macro-depth), perhaps without end"
+                                        : "its macros or includes expand to more than --limit record-bytes allows");
             budget_ = -1;
             return false;
         }
@@ -235,34 +237,6 @@ private:
 };
 
 } // namespace
-
-ParameterFiles read_parameter_files(store::Database& db) {
-    ParameterFiles files;
-    auto row = db.query(R"(
-        SELECT s.id, s.file, coalesce(r.task, (SELECT task FROM source_task WHERE source_id = s.id)), r.line, r.name,
-               r.value, s.format = 'gg_params'
-        FROM source s CROSS JOIN raw_setting r ON r.source_id = s.id
-        WHERE s.product = 'goldengate' AND (r.name = upper(r.name) OR r.name GLOB 'parameter_list*')
-        ORDER BY s.file, r.id)");
-    auto copies = db.prepare("SELECT file FROM source WHERE sha256 = (SELECT sha256 FROM source WHERE id = ?1) "
-                             "OR id = ?1 ORDER BY file");
-    while (row.step()) {
-        if (row.text(4) == "parameter_list") {
-            for (copies.with(row.integer(0)); row.integer(6) != 0 && copies.step();) {
-                files.names.emplace_back(copies.string(0), files.lists.size());
-            }
-            files.lists.push_back(
-                {row.integer(0), row.string(1), row.string(2), row.integer(3), row.text(5) == "echo"});
-        } else if (files.lists.empty() || row.text(4).empty()) {
-            continue;
-        } else if (row.text(4) == "parameter_list_cut") {
-            files.lists.back().is_cut = true;
-        } else {
-            files.lists.back().statements.push_back({row.integer(3), row.string(4), row.string(5)});
-        }
-    }
-    return files;
-}
 
 ExpandedList expand(const WrittenList& list, const ParameterFiles& files, const Limits& limits) {
     Expander expander(files, limits);

@@ -89,7 +89,11 @@ std::string fact_words(Material& material, const store::Statement& fact) {
         return "The time zone of " + (subject.empty() ? "files that state none" : subject) + " is " + value + ".";
     }
     if (kind == "date_order") {
-        return std::string("Dates have the ") + (value == "dmy" ? "day" : "month") + " first.";
+        return std::string("Dates have the ") +
+               (value == "dmy"   ? "day"
+                : value == "ymd" ? "year"
+                                 : "month") +
+               " first.";
     }
     if (const std::optional<Micros> skew = parse_integer(value); skew && kind == "skew") {
         return "The source's clock is " + format_duration(std::abs(*skew)) + (*skew < 0 ? " behind" : " ahead of") +

@@ -25,7 +25,7 @@ public:
         }
         finish(*this);
         REQUIRE(rejoined_ == content);
-        CHECK(has_export({"", content, content}, notes_schema) == (problems == 0));
+        CHECK(has_export({"", content, content}, notes_schema) == (problems == 0 || !rows.empty()));
     }
 
     std::vector<std::string> rows, names, times, queries;
@@ -82,6 +82,7 @@ TEST_CASE("a damaged row is unparsed and the rows after it are read", "[query_ex
     const NotesReading reading("\"ID\",\"NOTE_TEXT\",\"OPERATION\"\n1\n2,b,X\n3,\"never closed\n4,d,X\n");
     CHECK(reading.rows == Texts{"1:2/b/X", "1:4/d/X"});
     CHECK(reading.unparsed == 2);
+    CHECK(reading.problems == 1);
     std::string endless = "ID,NOTE_TEXT\n1,\"";
     endless.append(500, '\n');
     CHECK_THROWS_AS(NotesReading(endless, {.limits = {.record_bytes = 1000}}), Error);

@@ -48,11 +48,10 @@ TEST_CASE("a child process's line inside a message starts no record", "[replicat
     CHECK(parsed.messages[0].severity == Severity::trace);
 }
 
-TEST_CASE("lines broken at a column are joined again", "[replicate]") {
-    const std::string message = "Unload finished for table 'MART'.'INVOICE_LINES_HISTORY' (Id = 14). 88210 rows sent.";
-    std::string line = "00007204: 2025-06-02T06:00:09 [SOURCE_UNLOAD   ]I:  " + message + "  (stream.c:1)";
-    line.insert(128, "\n").insert(64, "\n");
-    CHECK(parse("replicate_log", line).messages.at(0).text == message);
+TEST_CASE("a number in brackets inside a value is no code", "[replicate]") {
+    const std::string header = "2025-06-02T06:00:09 [IO ]E: ";
+    CHECK(parse("replicate_log", header + "Failed: VALUES ('call [8812345] soon')").messages.at(0).code.empty());
+    CHECK(parse("replicate_log", header + "Can't apply [1022510] Zero rows").messages.at(0).code == "1022510");
 }
 
 TEST_CASE("a marked cut is an event, and an impossible time is a problem", "[replicate]") {
