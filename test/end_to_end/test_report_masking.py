@@ -101,3 +101,22 @@ class Masking(ProgramTest):
         page = self.report("r.md", log, "--for", "engineering", "--reveal")
         self.assertIn("UID=feed", page)
         self.assertNotIn("Tr0ubadour", page)
+
+    def test_a_later_line_of_a_discarded_value_is_no_column_name(self):
+        discard = self.save("r.dsc", "Discarding record on action DISCARD on error 1400\n"
+                            "Problem replicating S.T to D.T\n"
+                            "Mapping problem with insert record (target format)...\n*\nID = 7\nNOTE = next of kin\n"
+                            "Quillon = son\nCITY = x\n*\n")
+        page = self.text("report", discard, "--for", "engineering", "-o", "-")
+        self.assertIn("CITY = ", page)
+        self.assertNotIn("Quillon", page)
+
+    def test_the_folder_of_a_trail_is_masked(self):
+        log = self.save("ggserr.log", "".join(
+            f"2025-02-04 07:30:0{n}  {text}\n" for n, text in enumerate((
+                "INFO    OGG-02243  Oracle GoldenGate Delivery, rinv.prm:  Opened trail file "
+                "/home/quillon/rt000000041 at 2025-02-04 07:30:00.000120.",
+                "ERROR   OGG-01668  Oracle GoldenGate Delivery, rinv.prm:  PROCESS ABENDING."))))
+        page = self.text("report", log, "--for", "engineering", "-o", "-")
+        self.assertIn("Opened trail file", page)
+        self.assertNotIn("quillon", page)

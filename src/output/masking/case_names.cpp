@@ -38,7 +38,8 @@ constexpr std::string_view identifiers_query = R"(
     SELECT * FROM (SELECT e.attrs ->> 'csn' FROM source s CROSS JOIN raw_event e ON e.source_id = s.id
                    WHERE s.id = ?1 AND s.format = 'gg_checkpoints' LIMIT 500)
     UNION ALL
-    SELECT a.value FROM raw_event e, json_each(e.attrs) a
+    SELECT iif(a.key = 'trail', regexp_capture(a.value, '([^/\\]*)$'), a.value)
+    FROM raw_event e, json_each(e.attrs) a
     WHERE e.source_id = ?1 AND e.line = ?2 AND a.key IN (
         'endpoint', 'component', 'column', 'columns', 'group', 'trail', 'seqno', 'rba', 'csn', 'scn', 'lsn',
         'sequence', 'version', 'logger', 'level', 'mode', 'scope', 'handler', 'action', 'slot', 'previous', 'begin',

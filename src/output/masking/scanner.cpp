@@ -1,8 +1,7 @@
 #include "output/masking/scanner.hpp"
 
 #include "lostrow/model/text.hpp"
-
-#include <re2/re2.h>
+#include "output/masking/shapes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,89 +9,6 @@
 
 namespace lostrow::output::masking {
 namespace {
-
-/// Matches bytes, not characters, so that text in a local code page cannot make a pattern fail.
-class Shape {
-public:
-    explicit Shape(const std::string& pattern) : regex_(pattern, RE2::Latin1) {}
-
-    /// The length of the match at the start of `text`, or of its first group if it has one. 0 is no match.
-    std::size_t at(std::string_view text) const {
-        std::array<re2::StringPiece, 2> groups;
-        const int wanted = regex_.NumberOfCapturingGroups() > 0 ? 2 : 1;
-        return regex_.Match({text.data(), text.size()}, 0, text.size(), RE2::ANCHOR_START, groups.data(), wanted)
-                   ? groups[wanted - 1].size()
-                   : 0;
-    }
-
-private:
-    RE2 regex_;
-};
-
-struct Shapes {
-    const std::string identifier = R"((?:"[\w$# ]+"|\[[\w$# ]+\]|`[\w$# ]+`|[A-Za-z_][\w$#-]*))";
-    const std::string qualified = identifier + R"((?:\.)" + identifier + ")*";
-    const std::string name_list = R"(\(\s*)" + identifier + R"((?:\s*,\s*)" + identifier + R"()*\s*\))";
-    const std::string comparison = R"(\s*(?:[=<>]|!=|(?i:is|in|like|between)\b))";
-
-    // Where values are expected.
-    // NOTE = red        - COL(2: qty) = 4
-    Shape column_line{R"([ \t]*(?:- )?(?:(?:COL|KEY)\([^)\n]*\)|[A-Za-z_][\w$#]*) =(?: |\n|$))"};
-    // 000000: 72 65 64 |red|        1f20a4c0010: C20D23 | ..#         3838 3432 | 8842        col  0: [ 2]  c1 2b
-    Shape dump{R"((?i)[0-9a-f]{6,16}: +[0-9a-f]{2}(?:[0-9a-f]{2})*\b|[0-9a-f]{2}[0-9a-f ]* \||col +\d+: *\[)"};
-    Shape encrypted{R"((?s)~\{.*?(?:\}~|$))"};
-    // The duplicate key value is (7, red)        Failing row contains (7, red)
-    Shape list_lead{R"((?i)((?:values?(?: is| are| was)?|contains|entry|row is)\s*[:=]?\s*)\()"};
-    // key ("ID") = (2041)        Key (id)=(7)
-    Shape keyed_list_lead{"((?:(?i:values|key) *)?" + name_list + R"( *= *)\()"};
-    Shape assigned_list_lead{R"((=\s*)\()"};
-    // Column name: NOTE value: red
-    Shape line_lead{R"((?i)(?:values?|data|row|record|key|keys|parameters?|params|binds?|payload|content|input)"
-                    R"()(?: is| was)? *[:=][ \t]*|value (?:is|was) +|already exists with +)"};
-    Shape after_value_is{R"((?:too|not|out of|null|NULL|missing|required|invalid|truncated|larger|longer)\b)"};
-    // Text that an application, not a vendor, wrote, and the licensee.
-    Shape free_text_lead{
-        R"(ORA-20\d{3}: *|NativeError: *5\d{4} +Message: *|SqlState: *(?:P0001|45000) +|Licensed to +)"};
-    Shape sql_head{R"((?i:insert\s+into\s+))" + qualified + R"((?:\s*)" + name_list + R"()?|(?i:update\s+))" +
-                   qualified + R"((?:\s+\w+)?\s+(?i:set)\b|(?i:(?:delete\s+from|merge\s+into)\s+))" + qualified};
-    Shape where_head{R"(((?i:where))\s+\(*\s*(?:1=1|)" + qualified + comparison + ")"};
-
-    // Inside SQL.
-    Shape sql_keyword{R"((?i)(?:values|set|where|and|or|not|is|null|in|like|between|select|from|using|on|when|matched|)"
-                      R"(then|insert|update|delete|into|as|rowid|to_date|to_timestamp|to_timestamp_tz|hextoraw|unistr|)"
-                      R"(empty_clob|empty_blob|cast|convert)\b|\(1=1\)|:[ab]\d{1,3}\b|N')"};
-    Shape sql_column{"(" + qualified + ")" + comparison};
-    Shape sql_before_column{R"((?i)(?:set|where|and|or)\b|,)"};
-    Shape sql_literal_end{R"((?i)'(?:\s*[,);>]|\s*$|\s*\n|\s+(?:and|or|where)\b|\s+\[\d+\]))"};
-    Shape sql_end{R"(RetCode: |ORA-\d{5}: |\n(?:Error|Handled as): |\d+ fields changed: |\[\d{6,7}\]\s*(?:$|\(|\n))"};
-
-    // What is safe wherever no value is expected.
-    Shape code{R"((?:ORA|OGG|TNS|PLS|OCI|ERR|WARN|FATAL)-\d{1,5}\b|Sql[Ss]tate?: *[0-9A-Z]{5}\b|\(status = -?\d+\)|)"
-               R"(\(Id = \d+\)|\(\w+\.c(?:pp)?:\d+\)|(?i:g?v\$[a-z_]+)\b|ODBC Driver \d+\b|st_\d+_\w+|'one-by-one'|)"
-               R"((?i:thread(?:range)?) *\(\d{1,3}(?:-\d{1,3})?|'?(?:attrep|awsdms)_\w+'?)"};
-    Shape trailing_code{R"((\[(?:\d{6,7}|-1)\])\s*(?:$|\(\w+\.c|Zero rows|;))"};
-    Shape labelled_number{
-        R"((?i)((?:(?:ext)?(?:seqno|rba)|scn|csn|thread|subtask|errno|retcode|nativeerror|sqlcode|)"
-        R"(error|plog|pid|signal|retry|log sequence|redo seq|volume transferr?ed|line:|column:|actual:|maximum:):? *#?)"
-        R"(-?\d+(?:,\d{3})*)(?:$|[^\w.@/-]|\.(?:\s|$)))"};
-    Shape counted_number{
-        R"(\d+ (?:rows?|records?|seconds|bytes|transactions?|columns|fields changed|times)\b|)"
-        R"(\d{1,4} (?:s|min|h|days?|(?i:minutes|hours)|more|of (?:its|them|\d{1,4})|(?:\w+ )?tables)\b)"};
-    // for table 'SHOP'.'ORDERS' (3)
-    Shape numbered_table{R"(table '[\w$#]*'\.'[\w$#]+' \(\d{1,5}\))"};
-    // Safe only in a message that the catalog knows: elsewhere a time can be a row's.
-    Shape labelled_time{R"((?:at|since|time:?) +(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?|)"
-                        R"((?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d \d{4})\b)"};
-    // constraint (DW.ORDERS_PK)        index 'ix_orders'
-    Shape object_name{R"((?i:constraint|index|trigger|tablespace|for key|in object|relation) +)"
-                      R"((?:\([\w$#."]+\)|'[\w$#.]+'|"[\w$#.]+"|[A-Z]\w*[._][\w$#.]*\w))"};
-    Shape contraction{R"('(?:t|s|re|ve)\b)"};
-};
-
-const Shapes& shapes() {
-    static const Shapes all;
-    return all;
-}
 
 bool is_quote(char c) {
     return c == '\'' || c == '"' || c == '`';
@@ -188,13 +104,14 @@ private:
         if (take(shape.encrypted.at(rest_), Verdict::omitted)) {
             return true;
         }
-        if (keep(shape.sql_head.at(rest_)) || keep(shape.where_head.at(rest_))) {
-            statement();
+        if (const bool is_insert = starts_with_ignoring_case(rest_, "insert");
+            keep(shape.sql_head.at(rest_)) || keep(where_head())) {
+            statement(is_insert);
         } else if (keep(shape.keyed_list_lead.at(rest_)) || keep(shape.list_lead.at(rest_)) ||
                    keep(shape.assigned_list_lead.at(rest_))) {
             value_list();
         } else if (keep(shape.free_text_lead.at(rest_))) {
-            take(to_line_end(), Verdict::omitted);
+            take(to_free_text_end(), Verdict::omitted);
         } else if (const std::size_t lead = shape.line_lead.at(rest_); keep(lead)) {
             if (shape.after_value_is.at(rest_) == 0 || !before().ends_with("s ")) {
                 line_value();
@@ -205,9 +122,34 @@ private:
         return true;
     }
 
+    /// `where Pat is` can be a row's prose.
+    std::size_t where_head() const {
+        const std::size_t head = shapes().where_head.at(rest_);
+        const std::size_t name = head == 0 ? 0 : std::min(rest_.find_first_not_of(" \t\n(", head), rest_.size());
+        return head > 0 && (rest_.substr(name).starts_with("1=1") || column_length(rest_.substr(name)) > 0) ? head : 0;
+    }
+
+    /// A name before a comparison. Before one that is an English word, a bare name must be one of the case's.
+    std::size_t column_length(std::string_view text) const {
+        const std::size_t length = shapes().sql_column.at(text);
+        const bool may_be_prose = length > 0 && is_word_byte(text[length - 1]) &&
+                                  shapes().worded_comparison.at(text.substr(length)) > 0 &&
+                                  shapes().plainly_sql_comparison.at(text.substr(length)) == 0;
+        return may_be_prose && !vouched(text.substr(0, length), false) ? 0 : length;
+    }
+
+    std::size_t to_free_text_end() const {
+        std::size_t end = to_line_end();
+        while (end < rest_.size() && shapes().after_free_text.at(rest_.substr(end)) == 0) {
+            end = std::min(rest_.find('\n', end + 1), rest_.size());
+        }
+        return end;
+    }
+
     /// The rest of the line, up to a dump of the same value if one follows.
     void line_value() {
-        const std::string_view line = rest_.substr(0, to_line_end());
+        const std::size_t close = !rest_.empty() && is_quote(rest_.front()) ? closing_quote() : 0;
+        const std::string_view line = rest_.substr(0, rest_.find('\n', close)); // A quoted value may span lines.
         for (const std::string_view word : words_of(line)) {
             const std::size_t start = word.data() - line.data();
             if (shapes().dump.at(line.substr(start)) > 0) {
@@ -219,16 +161,32 @@ private:
         take(line.size(), Verdict::value);
     }
 
-    /// `(7, red)`. Drivers quote nothing here, so the list ends only at a bracket that ends a phrase.
-    void value_list() {
-        keep(1);
-        std::size_t end = 0;
-        for (int depth = 0; end < rest_.size(); ++end) {
-            depth += static_cast<int>(rest_[end] == '(') - static_cast<int>(rest_[end] == ')');
-            if (depth < 0 && rest_[end] == ')' && (end + 1 == rest_.size() || !is_word_byte(rest_[end + 1]))) {
-                break;
+    /// Drivers quote nothing in a list. It ends at a bracket that ends a phrase, unless one that has no partner
+    /// follows and ends the driver's sentence.
+    std::size_t list_end() const {
+        std::size_t end = std::string_view::npos;
+        int depth = 0;
+        for (std::size_t at = 0; at < rest_.size(); ++at) {
+            depth += static_cast<int>(rest_[at] == '(') - static_cast<int>(rest_[at] == ')');
+            if (rest_[at] != ')') {
+                continue;
+            }
+            if (shapes().sure_list_end.at(rest_.substr(at)) > 0 && (depth < 0 || end == std::string_view::npos)) {
+                return at;
+            }
+            const bool ends_phrase = at + 1 == rest_.size() || !is_word_byte(rest_[at + 1]);
+            if (depth < 0 && ends_phrase) {
+                end = end == std::string_view::npos || shapes().list_end.at(rest_.substr(at)) > 0 ? at : end;
+                depth = 0;
             }
         }
+        return is_shortened() ? rest_.size() : std::min(end, rest_.size());
+    }
+
+    /// `(7, red)`
+    void value_list() {
+        keep(1);
+        const std::size_t end = list_end();
         bool first = true;
         for (const std::string_view item : split(rest_.substr(0, end), ',')) {
             keep(std::exchange(first, false) ? 0 : 1);
@@ -244,18 +202,20 @@ private:
     }
 
     /// Only keywords and column names survive. Logs do not escape quotes inside SQL, so nothing else can be trusted.
-    void statement() {
+    void statement(bool is_insert) {
         const Shapes& shape = shapes();
-        bool column_next = true;
+        const bool is_quoted = std::exchange(statement_is_quoted_, false);
+        bool column_next = !is_insert;
         while (!rest_.empty() && shape.sql_end.at(rest_) == 0) {
             if (is_space(rest_.front()) || rest_.front() == '(') {
                 keep(std::max<std::size_t>(1, shape.sql_keyword.at(rest_)));
                 continue;
             }
-            const bool was_column_next = std::exchange(column_next, shape.sql_before_column.at(rest_) > 0);
+            const bool was_column_next =
+                std::exchange(column_next, !is_insert && shape.sql_before_column.at(rest_) > 0);
             if (rest_.starts_with('\'') || rest_.starts_with("N'")) {
-                sql_literal();
-            } else if (keep(shape.sql_keyword.at(rest_)) || (was_column_next && keep(shape.sql_column.at(rest_)))) {
+                sql_literal(is_quoted);
+            } else if (keep(shape.sql_keyword.at(rest_)) || (was_column_next && keep(column_length(rest_)))) {
                 continue;
             } else if (rest_.front() == '"') {
                 enclosed(closing_quote());
@@ -265,12 +225,17 @@ private:
         }
     }
 
-    void sql_literal() {
+    void sql_literal(bool statement_is_quoted) {
         keep(rest_.find('\'') + 1);
         std::size_t end = 0;
         while ((end = rest_.find('\'', end)) != std::string_view::npos) {
             if (shapes().sql_literal_end.at(rest_.substr(end)) > 0) {
-                break;
+                const std::size_t stray = stray_quote_after(end);
+                if (stray == std::string_view::npos || (statement_is_quoted && stray == rest_.rfind('\''))) {
+                    break;
+                }
+                end = stray;
+                continue;
             }
             // A doubled quote is an escape, unless its second half closes a quotation of the whole statement.
             const bool doubled = rest_.substr(end).starts_with("''");
@@ -286,17 +251,66 @@ private:
     bool vouched_shape() {
         const Shapes& shape = shapes();
         const bool after_word = !before().empty() && is_word_byte(before().back());
-        return keep(shape.code.at(rest_)) || keep(shape.trailing_code.at(rest_)) ||
+        return keep(shape.code.at(rest_)) || keep(trailing_code()) ||
                (after_word && keep(shape.contraction.at(rest_))) ||
-               (!after_equals() && (keep(shape.labelled_number.at(rest_)) || keep(shape.counted_number.at(rest_)) ||
-                                    keep(shape.object_name.at(rest_)) || keep(shape.numbered_table.at(rest_)) ||
-                                    (!wording_.empty() && keep(shape.labelled_time.at(rest_)))));
+               (!after_equals() &&
+                (keep(labelled_number()) || keep(shape.counted_number.at(rest_)) || keep(shape.object_name.at(rest_)) ||
+                 keep(shape.numbered_table.at(rest_)) || (!wording_.empty() && keep(shape.labelled_time.at(rest_)))));
     }
 
+    bool follows(std::initializer_list<std::string_view> words) const {
+        const std::string_view text = trim_right(before());
+        const std::string_view last = text.substr(text.find_last_of(" \t\n]") + 1);
+        return std::ranges::any_of(words, [&](std::string_view word) { return equals_ignoring_case(last, word); });
+    }
+
+    /// A row can hold text that reads like SQL, so a quotation is taken for a statement only where one is due.
+    bool announces_statement() const {
+        constexpr std::size_t reach = 40;
+        constexpr std::array signs = {"statement", "stmt",    "sql",      "execut", "query",
+                                      "prepar",    "command", "going to", "apply"};
+        const std::string lead = lower(before().substr(before().size() - std::min(before().size(), reach)));
+        return trim(lead).empty() || std::ranges::any_of(signs, [&](const char* sign) { return contains(lead, sign); });
+    }
+
+    /// `[1022502]`, but not another number in brackets.
+    std::size_t trailing_code() const {
+        const std::size_t length = shapes().trailing_code.at(rest_);
+        return length > 0 && (rest_[1] == '1' || rest_[1] == '-' || vouched(rest_.substr(0, length), false)) ? length
+                                                                                                             : 0;
+    }
+
+    /// In `column PID: 7712345` the label is a column's name.
+    std::size_t labelled_number() const {
+        const std::size_t length = shapes().labelled_number.at(rest_);
+        return length > 0 && !follows({"column", "field", "attribute"}) ? length : 0;
+    }
+
+    /// Then the true end of a value may be in the part that is gone.
+    bool is_shortened() const { return text_.ends_with("..."); }
     bool after_equals() const { return trim_right(before()).ends_with('='); }
     bool starts_compound() const {
         return is_word_byte(rest_.front()) ||
                (rest_.size() > 1 && (rest_.front() == '-' || rest_.front() == '.') && is_digit(rest_[1]));
+    }
+
+    /// The next quote after the one at `close`, if it closes something too. Then the first was an apostrophe in a
+    /// value:
+    ///   'at the Smiths', second floor'
+    std::size_t stray_quote_after(std::size_t close) const {
+        for (std::size_t at = rest_.find(rest_[close], close + 1); at != std::string_view::npos;
+             at = rest_.find(rest_[close], at + 1)) {
+            const char previous = rest_[at - 1];
+            const char next = at + 1 < rest_.size() ? rest_[at + 1] : ' ';
+            if (is_word_byte(previous) && previous != 'N' && is_word_byte(next)) {
+                continue; // can't
+            }
+            const std::string_view lead = trim_right(rest_.substr(0, at));
+            const bool opens = contains("([{<=,|", lead.substr(lead.size() - 1)) || is_word_byte(next) ||
+                               next == rest_[close] || (is_space(previous) && !contains(" ),", {&next, 1}));
+            return opens ? std::string_view::npos : at;
+        }
+        return std::string_view::npos;
     }
 
     /// A quote that is doubled, escaped or followed by a letter is inside the text. With none, the text runs to the
@@ -307,7 +321,7 @@ private:
             const char next = i + 1 < rest_.size() ? rest_[i + 1] : ' ';
             if ((rest_[i] == quote || rest_[i] == '\\' || rest_[i] == '~') && next == quote) {
                 ++i;
-            } else if (rest_[i] == quote && !is_word_byte(next)) {
+            } else if (rest_[i] == quote && !is_word_byte(next) && stray_quote_after(i) == std::string_view::npos) {
                 return i;
             }
         }
@@ -324,12 +338,17 @@ private:
         if (!is_quote(rest_.front())) {
             return false;
         }
-        if (shapes().sql_head.at(rest_.substr(1)) > 0) {
+        const bool is_a_value = follows({"value", "entry", "literal", "string"});
+        if (!is_a_value && shapes().sql_head.at(rest_.substr(1)) > 0 && announces_statement()) {
+            statement_is_quoted_ = rest_.front() == '\'';
             return keep(1);
         }
-        const std::size_t close = closing_quote();
+        std::size_t close = closing_quote();
+        if (is_a_value && is_shortened() && rest_.find(rest_.front(), close + 1) == std::string_view::npos) {
+            close = rest_.size();
+        }
         const std::string_view inside = rest_.substr(1, close - 1);
-        if (!words_of(inside).empty() && vouched(inside, false)) {
+        if (!is_a_value && !words_of(inside).empty() && vouched(inside, false)) {
             keep(close + 1);
         } else {
             enclosed(close);
@@ -351,6 +370,7 @@ private:
     const SafeWords& words_;
     const WordSet& wording_;
     std::vector<Piece> pieces_;
+    bool statement_is_quoted_ = false;
 };
 
 } // namespace

@@ -76,6 +76,34 @@ TEST_CASE("a value that breaks out of its quotes or brackets is still masked", "
     }
 }
 
+TEST_CASE("a value that imitates SQL, a label or its own end is masked to its true end", "[masking]") {
+    const std::string text =
+        GENERATE("INSERT INTO s.t (ID,NOTE) VALUES (1,'at the Smiths', Quillon is away and Quillon in town')",
+                 "UPDATE s.t SET NOTE='kids: 'Al', Quillon=7, Quillon=9' WHERE ID=4",
+                 "UPDATE s.t SET NOTE='the Smiths', Quillon = 7   ' WHERE ID=4",
+                 R"(INSERT INTO s.t VALUES (1,'said \'no\', Quillon is ill'))",
+                 "Failed to execute statement: 'UPDATE s.t SET NOTE='the Smiths', Quillon=2' WHERE ID=4'",
+                 "when converting the nvarchar value 'Delete from Quillon.Quillon' to data type int.",
+                 R"(invalid input syntax for type integer: "Update Quillon set up")",
+                 "Invalid value for NOTE where Quillon is living",
+                 "Key (note)=(1) call back in 4417 days, PID 4417) already exists.",
+                 "Key (note)=(1) call back in 4417 days, and th...",
+                 "Failing row contains (17, Thanks :) flat where Quillon is, relation Quillon_Q, 4417 days, null).",
+                 R"(The row with key ("ID", "N") = (7, a) PID 4417) does not exist in table S.T) while processing)",
+                 "Duplicate entry 'Jones' closed 4417 days error 4417' for key 'p.u'",
+                 "Duplicate entry 'Jones' closed 4417 days err...",
+                 "Truncated value: 'Called today\nflat where Quillon = 1, 4417 days'.",
+                 R"(COPY p, line 3: "1,"x",relation "Quillon",4")",
+                 "ORA-20001: Refused\noverdue 4417 days\nORA-06512: at line 4",
+                 "SqlState: P0001 NativeError: 1 Message: ERROR: refused\nDETAIL: PID 4417",
+                 "NativeError: 60001 Message: [Microsoft][SQL Server]PID 4417 overdue",
+                 "Invalid number format [4417123]", "Failed to convert value of column PID: 4417 to integer");
+    const std::string masked = masked_text(text);
+    INFO(masked);
+    CHECK_FALSE(contains(masked, "Quillon"));
+    CHECK_FALSE(contains(masked, "4417"));
+}
+
 TEST_CASE("what an engineer needs stays readable", "[masking]") {
     const auto [text, expected] = GENERATE(table<std::string, std::string>({
         {"INSERT INTO [SHOP].[ORDERS] ([ID],[TAG]) VALUES (7,'red') [1022502]",
@@ -89,6 +117,11 @@ TEST_CASE("what an engineer needs stays readable", "[masking]") {
         {"ORA-01403: no data found at seqno 12 rba 4,600.", "ORA-01403: no data found at seqno 12 rba 4,600."},
         {"Can't open table 'SHOP'.'ORDERS' (Id = 3)", "Can't open table 'SHOP'.'ORDERS' (Id = 3)"},
         {"Login failed for user jdoe on host db7.example.com:1521", "Login failed for user ‹v1› on host ‹v2›"},
+        {"Failed to execute statement: 'UPDATE SHOP.ORDERS SET NOTE='red' WHERE ID=4'",
+         "Failed to execute statement: 'UPDATE SHOP.ORDERS SET NOTE='‹v1›' WHERE ID=‹v2›'"},
+        {R"(Error (ORA-26787: The row with key ("ID") = (7) does not exist in table SHOP.ORDERS).)",
+         R"(Error (ORA-26787: The row with key ("ID") = (‹v1›) does not exist in table SHOP.ORDERS).)"},
+        {"ORA-20001: no\nmore\nORA-06512: at line: 4", "ORA-20001: ‹left out›\nORA-06512: at line: 4"},
         {"Delete statement ~{QUJD}~", "Delete statement ‹left out›"},
         {"Failed: 41;Ann;Lee;1970;Oslo;Norge;77", "Failed: ‹left out›"},
     }));
@@ -98,6 +131,7 @@ TEST_CASE("what an engineer needs stays readable", "[masking]") {
 TEST_CASE("a number is shown only where the catalog vouches for it", "[masking]") {
     CHECK(masked_text("Queue '812' is full") == "Queue '‹v1›' is full");
     CHECK(masked_text("Queue '812' is full", {}, {"812"}) == "Queue '812' is full");
+    CHECK(masked_text("Duplicate entry '812'", {}, {"812"}) == "Duplicate entry '‹v1›'");
     CHECK(masked_text("The duplicate key value is (812)", {}, {"812"}) == "The duplicate key value is (‹v1›)");
 }
 
