@@ -5,7 +5,7 @@ import re
 import shlex
 from datetime import timedelta
 
-from program import ProgramTest
+from program import SAMPLES, ProgramTest
 from report_logs import START, SUSPECT, error, line, task_log
 
 
@@ -134,3 +134,14 @@ class Report(ProgramTest):
         log = self.save("t.log", task_log())
         self.assertEqual(self.text("report", log, "-o", "-", "--fail-on", "lead", exit_code=1),
                          self.report("r.md", log))
+
+    def test_the_first_page_neither_advises_a_repair_nor_counts_harmless_findings(self):
+        page = self.report("r.md", SAMPLES / "crash", "--table", "DEPOT.MOVEMENTS", "--at", "2025-01-21 14:25")
+        advised = [part.partition("\n")[0] for part in page.split("# ") if "timestamp before the crash" in part]
+        self.assertIn("In this case", advised)
+        self.assertNotIn("What to do now", advised)
+        self.assertIn("The logs show it once", self.report("r.md", SAMPLES / "load_counts"))
+
+    def test_a_case_with_no_log_does_not_call_its_logs_quiet(self):
+        page = self.report("r.md", "--source-ddl", SAMPLES / "second_unique_key" / "oracle.sql")
+        self.assertIn("the files hold no log", page)

@@ -95,7 +95,8 @@ std::string whether_it_goes_on(const Answer& answer, const Finding& finding) {
     std::int64_t times = 0;
     Micros last = finding.when.start->local;
     for (const Finding& other : answer.findings) {
-        if (other.rule == finding.rule && other.task == finding.task && other.when.start) {
+        if (other.rule == finding.rule && other.task == finding.task && other.table == finding.table &&
+            other.effect != Effect::none && other.when.start) {
             times += other.count;
             last = std::max(last, other.when.end.value_or(*other.when.start).local);
         }
@@ -121,6 +122,10 @@ std::array<std::string, 3> without_a_finding(const Answer& answer) {
     if (answer.coverage.status == CoverageStatus::unknown) {
         return {"The cause is not yet known, because we cannot place the reported time in these files.",
                 "Nothing can be ruled out until we know which logs cover it, and in what time zone.", open};
+    }
+    if (std::ranges::none_of(answer.coverage.tasks, [](const auto& task) { return task.period.start.has_value(); })) {
+        return {"The cause is not yet known, because the files hold no log with times.",
+                "Nothing that happened during replication can be ruled out until we have its logs.", open};
     }
     const auto count = [&](Outcome outcome) { return std::ranges::count(answer.checks, outcome, &Check::outcome); };
     return {names_a_row(answer) ? "The cause is not yet known: the logs show nothing that explains the missing row."
@@ -181,8 +186,9 @@ std::vector<std::string> advice_for(const Answer& answer) {
 
 /// The first page says not to reload or repair yet, so it cannot also advise that.
 bool changes_the_target(const std::string& step) {
-    constexpr std::array<std::string_view, 8> verbs = {"reload",     "repair",       "restore",    "replay",
-                                                       "restart it", "copy the row", "copy those", "synchronize"};
+    constexpr std::array<std::string_view, 9> verbs = {"reload",       "repair",           "restore",
+                                                       "replay",       "from a timestamp", "restart it",
+                                                       "copy the row", "copy those",       "synchronize"};
     return std::ranges::any_of(verbs, [&](std::string_view verb) { return contains(lower(step), verb); });
 }
 
