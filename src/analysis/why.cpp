@@ -74,6 +74,29 @@ void note_weak_ground(Investigation& investigation, Answer& answer) {
     }
 }
 
+/// The row may have been missed before the load and be asked about only now, so the findings stand.
+void note_later_load(Investigation& investigation, Answer& answer) {
+    const std::string table = investigation.source_table(answer.suspect.table);
+    const Finding* finding = answer.findings.empty() ? nullptr : &answer.findings.front();
+    if (table.empty() || finding == nullptr || !harms_rows(finding->effect) || finding->is_standing ||
+        finding->is_symptom || finding->relation == Relation::elsewhere || finding->when.ongoing ||
+        !finding->when.start) {
+        return;
+    }
+    const Micros end = finding->when.end.value_or(*finding->when.start).local;
+    const std::optional<Moment>& at = answer.suspect.at;
+    store::Statement load = investigation.db().query(
+        "SELECT micros(time), file, line FROM loads WHERE task = ?1 AND same_table(table_name, ?2) AND finished "
+        "AND NOT superseded AND mismatch IS NULL AND micros(time) > ?3",
+        finding->task, table, at && !at->utc ? std::max(end, at->local) : end);
+    if (load.step()) {
+        answer.notes.push_back(fmt::format("{} was loaded at {} ({}:{}), after {}. That load would have put right "
+                                           "what {} did, so a row that is still missing has another cause.",
+                                           table, format_readable(load.integer(0)), load.text(1), load.integer(2),
+                                           finding->id, finding->id));
+    }
+}
+
 std::string next_step_of(const Answer& answer) {
     if (answer.trace && answer.trace->is_conclusive() && !answer.trace->next_step.empty()) {
         return answer.trace->next_step;
@@ -127,6 +150,7 @@ Answer why(Investigation& investigation, const Suspect& suspect) {
     }
     apply_dismissals(investigation, answer.findings);
     rank(answer.findings);
+    note_later_load(investigation, answer);
     answer.unknown = unknown_messages(investigation, answer);
     answer.next_step =
         (meant ? "Check the table's name: did you mean " + *meant + "? If it is right: " : "") + next_step_of(answer);

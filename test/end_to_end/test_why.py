@@ -39,3 +39,18 @@ class Why(ProgramTest):
     def test_search_results_rule_nothing_out(self):
         hits = "".join(f"Line {40 * n + 3}: " + record(f"0{n}:00:00", "Spool is slow", "W") for n in range(1, 6))
         self.assertEqual(outcome(self.json("why", self.save("hits.txt", hits)), "detach-attach"), "cannot_tell")
+
+    def test_a_later_load_of_the_table_is_set_against_the_lead(self):
+        def notes(hour, received):
+            table = "table 'S'.'T' (Id = 1)"
+            load = (record(f"{hour}:00:00", f"Start loading {table} by subtask 1. Start load timestamp 0006369")
+                    + record(f"{hour}:00:05", f"Unload finished for {table}. 9 rows sent.")
+                    + record(f"{hour}:00:06", f"Load finished for {table}. {received} rows received. 0 rows skipped.")
+                    + record(f"{hour}:00:07", f"Loading finished for {table} by subtask 1. {received} records "
+                             "transferred."))
+            start = record("05:00:00", "Task 'DW' running full load and CDC in resume mode")
+            log = self.save("a.log", start + "".join(sorted([load, detach("08:00:00", "08:00:09")])))
+            return " ".join(self.json("why", log, "--table", "S.T", "--at", "2025-06-02 08:00:05")["notes"])
+        self.assertIn("S.T was loaded at 2025-06-02 09:00:00 (a.log:4), after F1", notes("09", 9))
+        self.assertNotIn("was loaded", notes("07", 9))
+        self.assertNotIn("was loaded", notes("09", 8))
