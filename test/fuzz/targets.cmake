@@ -6,7 +6,8 @@ if(LOSTROW_FUZZ)
   file(GLOB_RECURSE fuzzed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/model/*.cpp
        ${PROJECT_SOURCE_DIR}/src/input/*.cpp ${PROJECT_SOURCE_DIR}/src/formats/*.cpp)
   list(FILTER fuzzed_sources EXCLUDE REGEX "/model/version\\.cpp$")
-  foreach(parser link/goldengate/expansion output/masking/scanner output/masking/safe_words store/block)
+  foreach(parser link/goldengate/expansion output/masking/scanner output/masking/value_ends
+                 output/masking/safe_words store/block)
     list(APPEND fuzzed_sources ${PROJECT_SOURCE_DIR}/src/${parser}.cpp)
   endforeach()
   # Ninja has the rule for this file from the library; CMake looks for one only in this folder.

@@ -2,6 +2,7 @@
 
 #include "lostrow/model/text.hpp"
 #include "output/masking/shapes.hpp"
+#include "output/masking/value_ends.hpp"
 
 #include <algorithm>
 #include <array>
@@ -111,7 +112,7 @@ private:
                    keep(shape.assigned_list_lead.at(rest_))) {
             value_list();
         } else if (keep(shape.free_text_lead.at(rest_))) {
-            take(to_free_text_end(), Verdict::omitted);
+            take(free_text_end(rest_), Verdict::omitted);
         } else if (const std::size_t lead = shape.line_lead.at(rest_); keep(lead)) {
             if (shape.after_value_is.at(rest_) == 0 || !before().ends_with("s ")) {
                 line_value();
@@ -138,17 +139,9 @@ private:
         return may_be_prose && !vouched(text.substr(0, length), false) ? 0 : length;
     }
 
-    std::size_t to_free_text_end() const {
-        std::size_t end = to_line_end();
-        while (end < rest_.size() && shapes().after_free_text.at(rest_.substr(end)) == 0) {
-            end = std::min(rest_.find('\n', end + 1), rest_.size());
-        }
-        return end;
-    }
-
     /// The rest of the line, up to a dump of the same value if one follows.
     void line_value() {
-        const std::size_t close = !rest_.empty() && is_quote(rest_.front()) ? closing_quote() : 0;
+        const std::size_t close = !rest_.empty() && is_quote(rest_.front()) ? closing_quote(rest_) : 0;
         const std::string_view line = rest_.substr(0, rest_.find('\n', close)); // A quoted value may span lines.
         for (const std::string_view word : words_of(line)) {
             const std::size_t start = word.data() - line.data();
@@ -161,32 +154,10 @@ private:
         take(line.size(), Verdict::value);
     }
 
-    /// Drivers quote nothing in a list. It ends at a bracket that ends a phrase, unless one that has no partner
-    /// follows and ends the driver's sentence.
-    std::size_t list_end() const {
-        std::size_t end = std::string_view::npos;
-        int depth = 0;
-        for (std::size_t at = 0; at < rest_.size(); ++at) {
-            depth += static_cast<int>(rest_[at] == '(') - static_cast<int>(rest_[at] == ')');
-            if (rest_[at] != ')') {
-                continue;
-            }
-            if (shapes().sure_list_end.at(rest_.substr(at)) > 0 && (depth < 0 || end == std::string_view::npos)) {
-                return at;
-            }
-            const bool ends_phrase = at + 1 == rest_.size() || !is_word_byte(rest_[at + 1]);
-            if (depth < 0 && ends_phrase) {
-                end = end == std::string_view::npos || shapes().list_end.at(rest_.substr(at)) > 0 ? at : end;
-                depth = 0;
-            }
-        }
-        return is_shortened() ? rest_.size() : std::min(end, rest_.size());
-    }
-
     /// `(7, red)`
     void value_list() {
         keep(1);
-        const std::size_t end = list_end();
+        const std::size_t end = list_end(rest_);
         bool first = true;
         for (const std::string_view item : split(rest_.substr(0, end), ',')) {
             keep(std::exchange(first, false) ? 0 : 1);
@@ -218,7 +189,7 @@ private:
             } else if (keep(shape.sql_keyword.at(rest_)) || (was_column_next && keep(column_length(rest_)))) {
                 continue;
             } else if (rest_.front() == '"') {
-                enclosed(closing_quote());
+                enclosed(closing_quote(rest_));
             } else if (!take(starts_compound() ? compound_length(rest_) : 0, Verdict::value)) {
                 keep(1);
             }
@@ -227,24 +198,7 @@ private:
 
     void sql_literal(bool statement_is_quoted) {
         keep(rest_.find('\'') + 1);
-        std::size_t end = 0;
-        while ((end = rest_.find('\'', end)) != std::string_view::npos) {
-            if (shapes().sql_literal_end.at(rest_.substr(end)) > 0) {
-                const std::size_t stray = stray_quote_after(end);
-                if (stray == std::string_view::npos || (statement_is_quoted && stray == rest_.rfind('\''))) {
-                    break;
-                }
-                end = stray;
-                continue;
-            }
-            // A doubled quote is an escape, unless its second half closes a quotation of the whole statement.
-            const bool doubled = rest_.substr(end).starts_with("''");
-            if (doubled && trim(rest_.substr(end + 2)).empty()) {
-                break;
-            }
-            end += doubled ? 2 : 1;
-        }
-        take(end, Verdict::value);
+        take(literal_end(rest_, statement_is_quoted), Verdict::value);
         keep(1);
     }
 
@@ -286,46 +240,10 @@ private:
         return length > 0 && !follows({"column", "field", "attribute"}) ? length : 0;
     }
 
-    /// Then the true end of a value may be in the part that is gone.
-    bool is_shortened() const { return text_.ends_with("..."); }
     bool after_equals() const { return trim_right(before()).ends_with('='); }
     bool starts_compound() const {
         return is_word_byte(rest_.front()) ||
                (rest_.size() > 1 && (rest_.front() == '-' || rest_.front() == '.') && is_digit(rest_[1]));
-    }
-
-    /// The next quote after the one at `close`, if it closes something too. Then the first was an apostrophe in a
-    /// value:
-    ///   'at the Smiths', second floor'
-    std::size_t stray_quote_after(std::size_t close) const {
-        for (std::size_t at = rest_.find(rest_[close], close + 1); at != std::string_view::npos;
-             at = rest_.find(rest_[close], at + 1)) {
-            const char previous = rest_[at - 1];
-            const char next = at + 1 < rest_.size() ? rest_[at + 1] : ' ';
-            if (is_word_byte(previous) && previous != 'N' && is_word_byte(next)) {
-                continue; // can't
-            }
-            const std::string_view lead = trim_right(rest_.substr(0, at));
-            const bool opens = contains("([{<=,|", lead.substr(lead.size() - 1)) || is_word_byte(next) ||
-                               next == rest_[close] || (is_space(previous) && !contains(" ),", {&next, 1}));
-            return opens ? std::string_view::npos : at;
-        }
-        return std::string_view::npos;
-    }
-
-    /// A quote that is doubled, escaped or followed by a letter is inside the text. With none, the text runs to the
-    /// end.
-    std::size_t closing_quote() const {
-        const char quote = rest_.front();
-        for (std::size_t i = 1; i < rest_.size(); ++i) {
-            const char next = i + 1 < rest_.size() ? rest_[i + 1] : ' ';
-            if ((rest_[i] == quote || rest_[i] == '\\' || rest_[i] == '~') && next == quote) {
-                ++i;
-            } else if (rest_[i] == quote && !is_word_byte(next) && stray_quote_after(i) == std::string_view::npos) {
-                return i;
-            }
-        }
-        return rest_.size();
     }
 
     void enclosed(std::size_t close) {
@@ -343,8 +261,8 @@ private:
             statement_is_quoted_ = rest_.front() == '\'';
             return keep(1);
         }
-        std::size_t close = closing_quote();
-        if (is_a_value && is_shortened() && rest_.find(rest_.front(), close + 1) == std::string_view::npos) {
+        std::size_t close = closing_quote(rest_);
+        if (is_a_value && is_shortened(rest_) && rest_.find(rest_.front(), close + 1) == std::string_view::npos) {
             close = rest_.size();
         }
         const std::string_view inside = rest_.substr(1, close - 1);
