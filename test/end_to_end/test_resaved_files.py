@@ -29,7 +29,8 @@ class Resaved(ProgramTest):
 
     def test_time_travel_under_a_prompt_and_with_semicolons(self):
         rows = self.save("travel.csv", "$ cat part.csv\nLOG_TIMESTAMP;TT_RECORD_TYPE;EVENT_TYPE;TABLE_NAME\n"
-                         "2025-06-02T06:00:00:000120;SOURCE_CAPTURE;INSERT (1);bins\n")
+                         "2025-06-02T06:00:00:000120;SOURCE_CAPTURE;INSERT (1);bins\n$ \n")
+        self.assertEqual(self.rows("SELECT line FROM problems", rows), [])
         self.assertEqual(self.rows("SELECT line, op, table_name FROM changes", rows), [[3, "insert", "bins"]])
 
     def test_table_statistics_and_parameters_inside_a_mail(self):
@@ -39,6 +40,12 @@ class Resaved(ProgramTest):
             self.assertEqual(self.rows("SELECT format FROM sources", mail), [[name]])
             self.assertEqual(self.rows("SELECT 1 FROM events UNION SELECT 1 FROM settings WHERE name = 'MAP'", mail),
                              [[1]])
+
+    def test_blanks_that_a_terminal_added_are_no_part_of_a_dumped_value(self):
+        discard = SAMPLES / "goldengate_skipped" / "dirrpt" / "rshp.dsc"
+        padded = self.save("rshp.dsc", discard.read_text().replace("\n", "  \n"))
+        images = "SELECT new_values FROM changes"
+        self.assertEqual(self.rows(images, padded), self.rows(images, discard))
 
     def test_a_signature_under_a_checkpoint_dump_is_no_group(self):
         dump = self.save("mail.txt", "GROUP_NAME      LOG_CMPLT_CSN\n--------------- -------------\nRPAY\n"

@@ -73,7 +73,7 @@ void add_dumped_column(std::span<const std::string_view> lines, std::string byte
     }
     add_undumped_columns(lines.first(at), image);
     const auto [name, shown] = *split_column(lines[at]);
-    const bool dump_is_cut = shown.size() > bytes.size() && shown.starts_with(bytes);
+    const bool dump_is_cut = trim_right(shown).size() > bytes.size() && shown.starts_with(bytes);
     const bool is_masked_credential = shown.starts_with("********") && !bytes.starts_with('*');
     const bool is_in_code_page =
         breaks == 0 && !is_utf8(bytes) && !is_ascii(shown) && !contains(shown, "\uFFFD") && !has_control_bytes(bytes);

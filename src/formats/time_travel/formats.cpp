@@ -99,6 +99,9 @@ private:
         } else if (trim(text).empty() || (!separator_ && !contains(text, "_CAPTURE") && !contains(text, "_APPLY"))) {
             emit_filler(text, number, sink); // Also a title or a prompt above the rows.
             return;
+        } else if (!contains(text, std::string(1, separator_.value_or(',')))) {
+            emit_unparsed(text, number, sink);
+            return;
         } else {
             pending_.open({.line = number, .text = text, .raw = text});
         }
