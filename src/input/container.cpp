@@ -66,8 +66,8 @@ void for_each_line(const NextText& next, const Limits& limits, Handler handle) {
 std::optional<Container> json_container(std::string_view head) {
     std::string_view text = trim_left(head);
     constexpr int most_remarks = 20;
-    static const RE2 log_line(task_log_line);
     for (int remarks = 0; remarks < most_remarks && !text.empty() && starts_remark(text[0]); ++remarks) {
+        static const RE2 log_line(task_log_line);
         if (RE2::PartialMatch(piece_of(text.substr(0, text.find('\n'))), log_line)) {
             return std::nullopt;
         }

@@ -140,8 +140,7 @@ std::size_t block_indent(const Lines& lines) {
 Lines first_lines(std::string_view head) {
     Lines lines;
     while (!head.empty() && lines.size() < lines_to_judge) {
-        const std::string_view line = head.substr(0, head.find('\n'));
-        head.remove_prefix(std::min(line.size() + 1, head.size()));
+        const std::string_view line = take_line(head);
         if (!trim(line).empty() && line != "--") {
             lines.push_back(line);
         }

@@ -65,12 +65,7 @@ std::string parse_code_page(std::string_view typed) {
 }
 
 std::string code_page_for(const std::vector<StatedEncoding>& stated, std::string_view file) {
-    const StatedEncoding* chosen = nullptr;
-    for (const StatedEncoding& one : stated) {
-        if (glob_names_file(one.glob, file) && (!one.glob.empty() || chosen == nullptr || chosen->glob.empty())) {
-            chosen = &one;
-        }
-    }
+    const StatedEncoding* chosen = option_for_file(stated, file);
     return chosen == nullptr ? "" : chosen->code_page;
 }
 

@@ -65,12 +65,6 @@ std::size_t lost_blanks(const Wrapping& wrapping, const Piece& piece) {
     return text.ends_with(' ') || ends_in_hyphen || is_cut_word(wrapping, piece) ? 0 : 1;
 }
 
-std::string_view take_line(std::string_view& lines) {
-    const std::string_view line = lines.substr(0, lines.find('\n'));
-    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
-    return line;
-}
-
 } // namespace
 
 void LineMap::add(std::int64_t pieces) {

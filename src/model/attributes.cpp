@@ -6,26 +6,6 @@
 namespace lostrow {
 namespace {
 
-/// The length of the well-formed UTF-8 character of several bytes that `text` starts with, or 0.
-std::size_t multibyte_length(std::string_view text) {
-    const auto byte = [&](std::size_t i) -> unsigned {
-        return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U;
-    };
-    const unsigned lead = byte(0);
-    if (lead < 0xC2 || lead > 0xF4) {
-        return 0;
-    }
-    const std::size_t length = lead < 0xE0 ? 2 : (lead < 0xF0 ? 3 : 4);
-    const unsigned low = lead == 0xE0 ? 0xA0 : (lead == 0xF0 ? 0x90 : 0x80);
-    const unsigned high = lead == 0xED ? 0x9F : (lead == 0xF4 ? 0x8F : 0xBF);
-    for (std::size_t i = 2; i < length; ++i) {
-        if ((byte(i) & 0xC0U) != 0x80U) {
-            return 0;
-        }
-    }
-    return byte(1) >= low && byte(1) <= high ? length : 0;
-}
-
 constexpr bool is_plain_in_json(char c) {
     return c >= ' ' && c <= '~' && c != '"' && c != '\\';
 }
@@ -39,7 +19,7 @@ void append_json_string(std::string& out, std::string_view text) {
         while (length < text.size() && is_plain_in_json(text[length])) {
             ++length;
         }
-        length = length > 0 ? length : multibyte_length(text);
+        length = length > 0 ? length : utf8_length(text);
         if (length > 0) {
             out.append(text.substr(0, length));
             text.remove_prefix(length);

@@ -152,7 +152,7 @@ std::string shorten(std::string_view text, std::size_t max_bytes) {
     if (text.size() <= max_bytes) {
         return std::string(text);
     }
-    while (max_bytes > 0 && (static_cast<unsigned char>(text[max_bytes]) & 0xC0U) == 0x80U) {
+    while (max_bytes > 0 && !starts_character(text[max_bytes])) {
         --max_bytes;
     }
     return std::string(trim_right(text.substr(0, max_bytes))) + "...";

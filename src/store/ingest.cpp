@@ -119,14 +119,10 @@ private:
     }
 
     const formats::Format* forced_format(std::string_view name) const {
-        const FormatOverride* chosen = nullptr;
-        for (const FormatOverride& forced : options_.format_overrides) {
-            if (forced.glob.empty() ? side_ == Side::unstated && (chosen == nullptr || chosen->glob.empty())
-                                    : glob_names_file(forced.glob, name)) {
-                chosen = &forced;
-            }
-        }
-        return chosen != nullptr ? &format_named(chosen->format) : nullptr;
+        const FormatOverride* chosen = option_for_file(options_.format_overrides, name);
+        // One format for all files is not meant for counts and DDL.
+        const bool applies = chosen != nullptr && (!chosen->glob.empty() || side_ == Side::unstated);
+        return applies ? &format_named(chosen->format) : nullptr;
     }
 
     void read(input::InputFile& file, const formats::Format& format, formats::Parser& parser) {

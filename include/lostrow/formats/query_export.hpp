@@ -2,6 +2,8 @@
 
 #include "lostrow/formats/line_parser.hpp"
 
+#include <span>
+
 /// Reads the result of a query, whichever client saved it: CSV and its kin, fixed-width spools, boxes and one value a
 /// line. A format says which columns it knows, and gets the rows.
 namespace lostrow::formats {
@@ -13,6 +15,8 @@ struct ExportColumns {
 
     std::optional<std::size_t> index(std::string_view name) const;
     bool has(std::string_view name) const { return index(name).has_value(); }
+    /// The first of `wanted` that is a column; empty if none is.
+    std::string_view first_of(std::span<const std::string_view> wanted) const;
     bool has_all(std::initializer_list<std::string_view> wanted) const;
     bool has_any(std::initializer_list<std::string_view> wanted) const;
 };

@@ -44,6 +44,13 @@ constexpr bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+/// Removes the first line from `lines`, and returns it without its end.
+constexpr std::string_view take_line(std::string_view& lines) {
+    const std::string_view line = lines.substr(0, lines.find('\n'));
+    lines.remove_prefix(line.size() < lines.size() ? line.size() + 1 : line.size());
+    return line;
+}
+
 /// Whether a byte of UTF-8 is the first of its character.
 constexpr bool starts_character(char c) {
     return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
@@ -85,6 +92,17 @@ std::optional<std::string> from_hex(std::string_view hex);
 bool glob_matches(std::string_view pattern, std::string_view text);
 /// Whether an option's `GLOB=` is about this file: its whole name, or the end of its path. An empty one is about all.
 bool glob_names_file(std::string_view glob, std::string_view file);
+/// Of options with a `glob`, the last that names the file, or else the last with none. Null if there is neither.
+template <class Option>
+const Option* option_for_file(const std::vector<Option>& options, std::string_view file) {
+    const Option* chosen = nullptr;
+    for (const Option& one : options) {
+        if (glob_names_file(one.glob, file) && (!one.glob.empty() || chosen == nullptr || chosen->glob.empty())) {
+            chosen = &one;
+        }
+    }
+    return chosen;
+}
 /// The candidate that `typed` is most likely a slip for, if any is close.
 std::optional<std::string> closest(std::string_view typed, const std::vector<std::string>& candidates);
 

@@ -16,25 +16,20 @@ const std::vector<std::string_view> table_names = {"TABLE", "TABLE_NAME", "TABLE
 const std::vector<std::string_view> key_names = {"KEY", "PK", "PRIMARY_KEY", "KEY_VALUE", "ID"};
 const std::vector<std::string_view> time_names = {"TIME", "TIMESTAMP", "DATETIME", "CHANGED_AT", "CREATED_AT", "DATE"};
 
-std::string_view column_among(const formats::ExportColumns& columns, const std::vector<std::string_view>& names) {
-    const auto found = std::ranges::find_if(names, [&](std::string_view name) { return columns.has(name); });
-    return found == names.end() ? "" : *found;
-}
-
 const formats::ExportSchema& rows_schema() {
     static const formats::ExportSchema schema{.columns = {"TABLE", "KEY", "TIME"},
                                               .identifies =
                                                   [](const formats::ExportColumns& columns) {
-                                                      return !column_among(columns, table_names).empty() &&
-                                                             !column_among(columns, key_names).empty() &&
-                                                             !column_among(columns, time_names).empty();
+                                                      return !columns.first_of(table_names).empty() &&
+                                                             !columns.first_of(key_names).empty() &&
+                                                             !columns.first_of(time_names).empty();
                                                   },
                                               .times = time_names};
     return schema;
 }
 
 std::string_view required_cell(const formats::ExportRow& row, const std::vector<std::string_view>& names) {
-    const std::string_view text = row.text(column_among(row.columns, names));
+    const std::string_view text = row.text(row.columns.first_of(names));
     if (text.empty()) {
         throw Error("this row has no " + lower(names.front()), std::string(rows_file_help));
     }

@@ -25,6 +25,11 @@ std::optional<std::size_t> ExportColumns::index(std::string_view name) const {
     return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
 }
 
+std::string_view ExportColumns::first_of(std::span<const std::string_view> wanted) const {
+    const auto found = std::ranges::find_if(wanted, [&](std::string_view name) { return has(name); });
+    return found == wanted.end() ? std::string_view() : *found;
+}
+
 bool ExportColumns::has_all(std::initializer_list<std::string_view> wanted) const {
     return std::ranges::all_of(wanted, [&](std::string_view name) { return has(name); });
 }
@@ -65,8 +70,7 @@ bool has_export(const Sample& sample, const ExportSchema& schema) {
     exports::Scanner scanner(schema, {});
     std::string_view rest = sample.text;
     for (std::size_t lines = is_spool ? spool_lines : opening_lines; lines > 0 && !rest.empty(); --lines) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+        const std::string_view line = take_line(rest);
         scanner.add(line);
     }
     scanner.finish();

@@ -24,14 +24,9 @@ constexpr std::string_view count_columns[] = {"COUNT",        "COUNT(*)",   "COU
 /// From the optimizer's statistics.
 constexpr std::string_view estimate_columns[] = {"NUM_ROWS", "N_LIVE_TUP", "RELTUPLES", "TABLE_ROWS", "CARD"};
 
-std::string_view first_of(const ExportColumns& columns, Names names) {
-    const auto found = std::ranges::find_if(names, [&](std::string_view name) { return columns.has(name); });
-    return found == names.end() ? std::string_view() : *found;
-}
-
 std::string_view count_column(const ExportColumns& columns) {
-    const std::string_view exact = first_of(columns, count_columns);
-    return exact.empty() ? first_of(columns, estimate_columns) : exact;
+    const std::string_view exact = columns.first_of(count_columns);
+    return exact.empty() ? columns.first_of(estimate_columns) : exact;
 }
 
 bool is_lone_count(const ExportColumns& columns) {
@@ -41,14 +36,14 @@ bool is_lone_count(const ExportColumns& columns) {
 /// Any other column could be a grouping, such as a day, and then no row is a table's count. NAME and COUNT alone could
 /// be anything.
 bool is_plainly_counts(const ExportColumns& columns) {
-    const std::string_view table = first_of(columns, table_columns);
-    const std::size_t expected = first_of(columns, schema_columns).empty() ? 2 : 3;
+    const std::string_view table = columns.first_of(table_columns);
+    const std::size_t expected = columns.first_of(schema_columns).empty() ? 2 : 3;
     return !table.empty() && table != "NAME" && !count_column(columns).empty() &&
-           (columns.names.size() == expected || !first_of(columns, estimate_columns).empty());
+           (columns.names.size() == expected || !columns.first_of(estimate_columns).empty());
 }
 
 bool may_be_counts(const ExportColumns& columns) {
-    return is_lone_count(columns) || (!first_of(columns, table_columns).empty() && !count_column(columns).empty());
+    return is_lone_count(columns) || (!columns.first_of(table_columns).empty() && !count_column(columns).empty());
 }
 
 const ExportSchema plain_schema = {.identifies = is_plainly_counts};
@@ -161,7 +156,7 @@ private:
     bool reports_unread_rows() const override { return false; }
 
     static std::string_view text_of(const ExportRow& row, Names names) {
-        const std::string_view column = first_of(row.columns, names);
+        const std::string_view column = row.columns.first_of(names);
         return column.empty() ? column : row.text(column);
     }
 

@@ -12,11 +12,11 @@ int detect_dump(const Sample& sample);
 std::unique_ptr<Parser> make_dump_parser(const ParseOptions& options);
 
 /// A log may quote the console's lines and the console a log's, so one parser reads both.
-bool starts_text_line(std::string_view text);
 int detect_log(const Sample& sample);
 int detect_console(const Sample& sample);
 std::unique_ptr<Parser> make_log_parser(const ParseOptions& options);
 std::unique_ptr<Parser> make_console_parser(const ParseOptions& options);
+bool starts_text_line(std::string_view text);
 
 int detect_conflict_export(const Sample& sample);
 std::unique_ptr<Parser> make_conflict_export_parser(const ParseOptions& options);

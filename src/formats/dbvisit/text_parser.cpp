@@ -162,8 +162,7 @@ int detect_log(const Sample& sample) {
     int coded = 0;
     std::string_view rest = sample.text;
     for (std::size_t i = 0; i < enough_lines && !rest.empty(); ++i) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+        const std::string_view line = take_line(rest);
         const TextLine read = read_text_line(line);
         logged += read.has_usual_header ? 1 : 0;
         coded += read.code.empty() || read.code.starts_with("ORA") ? 0 : 1;

@@ -141,8 +141,7 @@ int detect_task_log(const Sample& sample) {
     bool has_location = false;
     bool only_whole_headers = true;
     for (std::string_view rest = sample.text; !rest.empty() && headers < 3;) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+        const std::string_view line = take_line(rest);
         Header header;
         const bool is_header = parse_header(line, false, header) && !header.severity.empty();
         headers += is_header ? 1 : 0;
