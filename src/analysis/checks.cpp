@@ -3,6 +3,7 @@
 #include "analysis/folding.hpp"
 #include "analysis/sight/sight.hpp"
 #include "lostrow/analysis/investigation.hpp"
+#include "store/too_many_steps.hpp"
 
 #include <algorithm>
 
@@ -23,12 +24,12 @@ std::string time_on_logs_clock(const store::Clocks& clocks, const Answer& answer
     return "";
 }
 
-Check check_not_run(const rules::Rule& rule) {
+Check check_not_run(const rules::Rule& rule, std::string reason) {
     return {.rule = rule.id,
             .title = rule.verdict.title,
             .label = rule.label,
             .outcome = Outcome::cannot_tell,
-            .reason = "The rule in " + rule.file + " could not be run."};
+            .reason = std::move(reason)};
 }
 
 /// Where none of them applies, the words are those of a product that the case has.
@@ -73,12 +74,15 @@ void run_checks(Investigation& investigation, const std::vector<rules::Rule>& ru
                 rule, [&](const rules::Episode& episode) { folder.add(episode, placer.place(episode, rule.records)); });
             folder.finish(answer.findings, answer.notes);
             sight.judge(rule, check);
+        } catch (const store::TooManySteps& error) {
+            answer.failed_rules.push_back(error.problem());
+            check = check_not_run(rule, "It needs more steps than --limit sql-steps allows.");
         } catch (const Error& error) {
             if (!rule.from_user) {
                 throw;
             }
             answer.failed_rules.push_back(error.problem());
-            check = check_not_run(rule);
+            check = check_not_run(rule, "The rule in " + rule.file + " could not be run.");
         }
         merge(answer.checks, std::move(check),
               std::ranges::find_first_of(rule.products, products) != rule.products.end());

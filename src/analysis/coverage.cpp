@@ -31,6 +31,25 @@ void count_files(store::Database& db, Coverage& coverage) {
     }
 }
 
+/// A file that broke off has that as its last problem.
+std::vector<UnreadInput> unread_inputs(store::Database& db) {
+    std::vector<UnreadInput> unread;
+    for (store::Statement row = db.query(
+             "WITH tally AS (SELECT source_id, count(*) AS problems, min(rowid) AS first, max(rowid) AS last "
+             "               FROM raw_problem GROUP BY 1) "
+             "SELECT s.file, iif(s.is_binary, 0, p.line) AS line, coalesce(p.message, s.reason) AS message, p.help, "
+             "       coalesce(t.problems, 1) AS problems "
+             "FROM source s LEFT JOIN tally t ON t.source_id = s.id "
+             "LEFT JOIN raw_problem p ON p.rowid = iif(s.status = 'partial', t.last, t.first) "
+             "WHERE t.problems OR s.status = 'failed' "
+             "ORDER BY s.status NOT IN ('failed', 'partial'), s.status = 'skipped', s.file");
+         row.step();) {
+        unread.push_back({row.string("file"), row.integer("line"), row.string("message"), row.string("help"),
+                          row.integer("problems")});
+    }
+    return unread;
+}
+
 /// In the order of their first logs.
 std::vector<TaskCoverage> tasks_with_periods(Investigation& investigation) {
     std::vector<TaskCoverage> tasks;
@@ -289,6 +308,7 @@ void place_suspect(Investigation& investigation, const Suspect& suspect, const s
 Coverage coverage_of(Investigation& investigation, const Suspect& suspect) {
     Coverage coverage{.tasks = tasks_with_periods(investigation)};
     count_files(investigation.db(), coverage);
+    coverage.unread = unread_inputs(investigation.db());
     std::map<std::int64_t, TaskCoverage*> by_lane;
     for (TaskCoverage& task : coverage.tasks) {
         by_lane[task.lane] = &task;

@@ -61,11 +61,6 @@ void doubt_findings_on_typed_name(Answer& answer, const std::string& meant) {
 
 void note_weak_ground(Investigation& investigation, Answer& answer) {
     const Coverage& coverage = answer.coverage;
-    if (const std::int64_t unread = coverage.files_partial + coverage.files_failed; unread > 0) {
-        answer.notes.push_back(fmt::format("{} could not be read in full, so \"ruled out\" holds only for what was. "
-                                           "`lostrow sources` says why.",
-                                           counted(unread, "file")));
-    }
     std::vector<std::string> uncovered;
     for (const TaskCoverage& task : coverage.tasks) {
         if (coverage.status == CoverageStatus::covered && task.status != CoverageStatus::covered && !task.lacks_table &&

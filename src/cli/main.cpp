@@ -2,6 +2,7 @@
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
 #include "lostrow/output/messages.hpp"
+#include "model/platform.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -72,6 +73,7 @@ ExitStatus report_failure(const Problem& problem) {
 
 ExitStatus run_program(int argc, char** argv) {
     try {
+        platform::prepare_process();
         output::survive_failed_writes();
         return dispatch({argv + std::min(argc, 1), argv + argc});
     } catch (const Error& error) {

@@ -57,7 +57,7 @@ public:
                             std::string(ask_again));
             }
             if (status_ == Z_BUF_ERROR && !refill()) {
-                throw Error("the gzip data is cut short", std::string(ask_again));
+                throw Error(source_.why_cut().value_or(Problem{"the gzip data is cut short", std::string(ask_again)}));
             }
             status_ = inflate(&state_, Z_NO_FLUSH);
         }
@@ -66,7 +66,7 @@ public:
 
 private:
     bool refill() {
-        const std::string_view chunk = source_.next();
+        const std::string_view chunk = source_.next_slice();
         state_.next_in = reinterpret_cast<const Bytef*>(chunk.data());
         state_.avail_in = static_cast<uInt>(chunk.size());
         return !chunk.empty();
@@ -181,10 +181,14 @@ Archive::Archive(Source& source, Packing packing) : source_(&source), packing_(p
 
 /// A 7z file keeps its index at the end.
 void Archive::spool_source() {
-    for (std::string_view chunk = source_->next(); !chunk.empty(); chunk = source_->next()) {
+    for (std::string_view chunk = source_->next_slice(); !chunk.empty(); chunk = source_->next_slice()) {
         spool_.append(chunk);
     }
-    source_ = &spooled_.emplace(spool_, [](std::size_t) {});
+    spooled_.emplace(spool_, [](std::size_t) {});
+    if (source_->why_cut()) {
+        spooled_->explain_cut(*source_->why_cut());
+    }
+    source_ = &*spooled_;
 }
 
 void Archive::open() {
@@ -192,7 +196,7 @@ void Archive::open() {
     archive_read_set_read_callback(handle_.get(), [](::archive*, void* data, const void** bytes) -> la_ssize_t {
         auto& self = *static_cast<Archive*>(data);
         try {
-            const std::string_view chunk = self.source_->next();
+            const std::string_view chunk = self.source_->next_slice();
             *bytes = chunk.data();
             return std::ssize(chunk);
         } catch (...) {
@@ -262,12 +266,16 @@ void Archive::fail() {
         throw Error("it was packed with zstd --long, and needs more memory to unpack than lostrow allows",
                     "unpack it with zstd -d --long=31, and pass the result");
     }
+    if (mentions("deflation-64")) {
+        throw Error("it is packed with Deflate64, which Windows uses for large files and lostrow cannot unpack",
+                    "unpack it with Explorer, 7-Zip or unzip, and pass the folder");
+    }
     if (mentions("unsupported")) {
         throw Error("it is packed in a way that lostrow cannot unpack (" + cause + ")",
                     "unpack it, and pass the folder");
     }
-    throw Error("the archive is damaged or cut short" + (cause.empty() ? "" : " (" + cause + ")"),
-                std::string(ask_again));
+    throw Error(source_->why_cut().value_or(Problem{
+        "the archive is damaged or cut short" + (cause.empty() ? "" : " (" + cause + ")"), std::string(ask_again)}));
 }
 
 } // namespace lostrow::input

@@ -15,7 +15,11 @@ namespace {
 /// The start of a task log's line. Other products' own time stamps and JSON logs are not containers, so a CloudWatch
 /// export is known by this inside it.
 const std::string task_log_line = R"((?:-?\d+: +)?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[:.\d]* +\[[A-Z_]+ *\] ?[A-Z]:)";
-const std::string searched_file = R"((?:[A-Za-z]:)?[^\s:]+?\.(?i:log|rpt|dsc|prm|txt|lg|trc|out)(?:\.\d+)?(?:\.gz)?)";
+const std::string searched_ending = R"(\.(?i:log|rpt|dsc|prm|txt|lg|trc|out)(?:\.\d+)?(?:\.gz)?)";
+const std::string searched_file = R"((?:[A-Za-z]:)?[^\s:][^:]*?)" + searched_ending;
+/// A sentence can name a file too, so a name with a blank must start as a path does, or have a log's line after it.
+const std::string search_hit = R"((?:(?:[A-Za-z]:)?[^\s:]+?|(?:[A-Za-z]:|\.{0,2})[\\/][^:]+?))" + searched_ending +
+                               "[:-]|" + searched_file + R"([:-][\d\[])";
 
 re2::StringPiece piece_of(std::string_view text) {
     return {text.data(), text.size()};
@@ -156,6 +160,9 @@ struct LineForm {
 
     LineForm(std::string_view form_name, const std::string& prefix, const std::string& proof)
         : name(form_name), pattern(prefix + "(.*)"), sign("^" + prefix + proof) {}
+    /// Search results.
+    LineForm()
+        : name("search results"), pattern("()(" + searched_file + ")[:-](.*)"), sign("^(?:" + search_hit + ")") {}
 };
 
 const std::deque<LineForm>& line_forms() {
@@ -166,7 +173,7 @@ const std::deque<LineForm>& line_forms() {
         all.emplace_back("CloudWatch text", R"(EVENTS\t()()\d{13}\t)", "");
         all.emplace_back("CloudWatch lines", stamp + R"(()[ \t])", R"(\s*)" + task_log_line);
         all.emplace_back("CloudWatch tail", stamp + R"( (\S+) )", task_log_line);
-        all.emplace_back("search results", "()(" + searched_file + ")[:-]", "");
+        all.emplace_back();
         return all;
     }();
     return forms;

@@ -113,6 +113,27 @@ Encoding wide_encoding(std::string_view head) {
     return more * 10 > units * 7 && fewer * 20 <= units ? Encoding{2, zero_halves[0] > zero_halves[1]} : Encoding{};
 }
 
+/// Where a line of 8-bit text begins in UTF-16, as `cmd /c type b >> a` leaves it. In UTF-16 a blank has a NUL, and
+/// kana read as `B0D0F0`.
+std::size_t start_of_narrow_line(std::string_view wide) {
+    constexpr std::size_t shortest_line = 24;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at < wide.size(); ++at) {
+        if (wide[at] == '\0') {
+            start = at + 1;
+        } else if (wide[at] == '\n' && at - start >= shortest_line) {
+            const std::string_view line = wide.substr(start, at - start);
+            if (std::ranges::count(line, ' ') + std::ranges::count(line, ',') >= 2 &&
+                std::ranges::count_if(line, is_alphanumeric) * 2 > std::ssize(line) &&
+                std::ranges::count(line, '0') * 3 < std::ssize(line) && is_ascii(line.substr(1))) {
+                return start + (start % 2);
+            }
+            start = at + 1;
+        }
+    }
+    return std::string_view::npos;
+}
+
 } // namespace
 
 std::optional<Encoding> detect_encoding(std::string_view head, const std::string& code_page) {
@@ -138,7 +159,19 @@ Decoder::Decoder(Encoding encoding) : encoding_(std::move(encoding)) {
     }
 }
 
+void Decoder::throw_if_stopped() const {
+    if (met_narrow_text_) {
+        throw Error("the file is UTF-16 up to here, and 8-bit text was added to it, so reading stopped there",
+                    "ask for the files that were joined, each by itself");
+    }
+}
+
 std::string_view Decoder::decode(std::string_view chunk) {
+    if (encoding_.unit_bytes == 2) {
+        const std::size_t narrow = met_narrow_text_ ? 0 : start_of_narrow_line(chunk);
+        met_narrow_text_ = narrow != std::string_view::npos;
+        chunk = chunk.substr(0, narrow);
+    }
     std::string_view text = without_nuls(wide_ ? wide_->decode(chunk, false) : chunk);
     if (code_page_) {
         kept_ = code_page_->decode(text, false);

@@ -28,6 +28,9 @@ public:
     std::string_view decode(std::string_view chunk);
     /// What was still held at the end of the file.
     std::string_view finish() { return code_page_ ? code_page_->decode("") : ""; }
+    /// Throws Error once `decode` has met text that it cannot go on with. All before that text has been given.
+    void throw_if_stopped() const;
+    bool has_stopped() const { return met_narrow_text_; }
     bool dropped_nuls() const { return dropped_nuls_; }
 
 private:
@@ -40,6 +43,7 @@ private:
     std::size_t nul_run_ = 0;
     bool mid_line_ = false;
     bool dropped_nuls_ = false;
+    bool met_narrow_text_ = false;
 };
 
 /// Makes whole lines valid UTF-8, without CRs at their ends, colour codes, or blanks that only look like blanks.

@@ -19,20 +19,21 @@ struct Hint {
 
 /// Every pattern in secret_patterns.cpp needs one of these, or an `@`. Case is ignored.
 constexpr auto hint_words = std::to_array<Hint>({
-    {"passw", 1},          {"passphrase", 3},     {"pwd=", 0},       {"pwd:", 0},          {"pwd ", 0},
-    {"pwd\"", 0},          {"pwd'", 0},           {"pwd\\", 0},      {"pwd>", 0},          {"pwd,", 0},
-    {"pwd)", 0},           {"pwd]", 0},           {"secret", 0},     {"token", 0},         {"encryptkey", 4},
-    {"apikey", 1},         {"api_key", 1},        {"api-key", 1},    {"api.key", 1},       {"accesskey", 4},
-    {"access_key", 5},     {"access-key", 5},     {"access.key", 5}, {"accountkey", 5},    {"account_key", 6},
-    {"account.key", 6},    {"account-key", 6},    {"private", 1},    {"masterkey", 4},     {"master_key", 5},
-    {"symmetric_key", 1},  {"sig=", 0},           {"signature", 1},  {"bearer ", 0},       {"authorization", 5},
-    {"akia", 0},           {"asia", 0},           {".eyj", 0},       {"identified", 5},    {"sqlplus", 1},
-    {"sqlldr", 1},         {"expdp", 1},          {"impdp", 1},      {"rman ", 0},         {"conn ", 1},
-    {"connect ", 2},       {"mysql ", 0},         {"mysqldump ", 0}, {"curl ", 0},         {" -p ", 0},
-    {"\t-p ", 0},          {"\n-p ", 0},          {"pass=", 1},      {"\"pass", 0},        {"kennwort", 2},
-    {"dbencryption", 0},   {"user.info", 3},      {"user_info", 3},  {"encryptionkey", 8}, {"encryption_key", 9},
-    {"encryption.key", 9}, {"encryption-key", 9}, {"saskey", 1},     {"sas_key", 2},       {"sas.key", 2},
-    {"sas-key", 2},        {"attach to ", 4},
+    {"passw", 1},          {"passphrase", 3},     {"pwd=", 0},        {"pwd:", 0},          {"pwd ", 0},
+    {"pwd\"", 0},          {"pwd'", 0},           {"pwd\\", 0},       {"pwd>", 0},          {"pwd,", 0},
+    {"pwd)", 0},           {"pwd]", 0},           {"secret", 0},      {"token", 0},         {"encryptkey", 4},
+    {"apikey", 1},         {"api_key", 1},        {"api-key", 1},     {"api.key", 1},       {"accesskey", 4},
+    {"access_key", 5},     {"access-key", 5},     {"access.key", 5},  {"accountkey", 5},    {"account_key", 6},
+    {"account.key", 6},    {"account-key", 6},    {"private", 1},     {"masterkey", 4},     {"master_key", 5},
+    {"symmetric_key", 1},  {"sig=", 0},           {"signature", 1},   {"bearer ", 0},       {"authorization", 5},
+    {"akia", 0},           {"asia", 0},           {".eyj", 0},        {"identified", 5},    {"sqlplus", 1},
+    {"sqlldr", 1},         {"expdp", 1},          {"impdp", 1},       {"rman ", 0},         {"conn ", 1},
+    {"connect ", 2},       {"mysql ", 0},         {"mysqldump ", 0},  {"curl ", 0},         {" -p ", 0},
+    {"\t-p ", 0},          {"\n-p ", 0},          {"pass=", 1},       {"\"pass", 0},        {"kennwort", 2},
+    {"dbencryption", 0},   {"user.info", 3},      {"user_info", 3},   {"encryptionkey", 8}, {"encryption_key", 9},
+    {"encryption.key", 9}, {"encryption-key", 9}, {"saskey", 1},      {"sas_key", 2},       {"sas.key", 2},
+    {"sas-key", 2},        {"attach to ", 4},     {"senha", 1},       {"contrase", 4},      {"policykey", 4},
+    {"policy_key", 5},     {"storagekey", 5},     {"storage_key", 6}, {"priv_key", 2},
 });
 
 constexpr unsigned slot_bits = 16;

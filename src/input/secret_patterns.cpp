@@ -15,9 +15,9 @@ constexpr std::size_t nowhere = std::string_view::npos;
 
 /// The endings of names whose values are secret.
 const std::string secret_name =
-    R"((?:(?:passwor[dt]|kennwort|passwd|passphrase|secret)(?:_?(?:\d|enc|encrypted|plain|value))?|pwd)"
+    R"((?:(?:passwor[dt]|kennwort|senha|contrase(?:n|ñ)a|passwd|passphrase|secret)(?:_?(?:\d|enc|encrypted|plain|value))?|pwd)"
     R"(|(?:secret|api|access|account|private)[_.-]?key(?:[_.-]?id)?|master_?key|symmetric_key|sharedaccesssignature)"
-    R"(|securitydbencryption|auth[_.]user[_.]info|(?:encryption|sas)[_.-]?key)"
+    R"(|securitydbencryption|auth[_.]user[_.]info|(?:encryption|sas)[_.-]?key|(?:policy|storage)_?key|priv_key_base64)"
     R"(|(?:access|auth|session|security|sas|refresh|bearer|api|aws)[_.-]?token))";
 
 bool is_one_of(char c, std::string_view set) {

@@ -148,8 +148,18 @@ std::string_view Source::next() {
     return head();
 }
 
+std::string_view Source::next_slice() {
+    constexpr std::size_t slice_bytes = 8 << 10;
+    unsliced_ = unsliced_.empty() ? next() : unsliced_;
+    const std::string_view slice = unsliced_.substr(0, slice_bytes);
+    unsliced_.remove_prefix(slice.size());
+    bytes_in_slices_ += std::ssize(slice);
+    return slice;
+}
+
 std::int64_t Source::seek(std::int64_t offset, int whence) {
-    const std::int64_t unread = whence == SEEK_CUR && !taken_ ? static_cast<std::int64_t>(filled_) : 0;
+    const auto unread = static_cast<std::int64_t>(whence != SEEK_CUR ? 0 : taken_ ? unsliced_.size() : filled_);
+    unsliced_ = {};
     taken_ = true;
     ended_ = false;
     return stream_.seek(offset - unread, whence);

@@ -83,6 +83,13 @@ public:
     void drop_from_head(std::size_t bytes);
     /// Empty at the end. Valid until the next call.
     std::string_view next();
+    /// The same in smaller pieces, so that it is known how much a decompressor has taken. Use one or the other.
+    std::string_view next_slice();
+    std::int64_t bytes_in_slices() const { return bytes_in_slices_; }
+
+    /// If its reader finds that it ends too soon, this is why.
+    void explain_cut(Problem why) { why_cut_ = std::move(why); }
+    const std::optional<Problem>& why_cut() const { return why_cut_; }
 
     bool can_seek() const { return stream_.can_seek(); }
     std::int64_t seek(std::int64_t offset, int whence);
@@ -99,6 +106,9 @@ private:
     bool taken_ = false;
     bool ended_ = false;
     std::optional<Problem> failure_;
+    std::optional<Problem> why_cut_;
+    std::string_view unsliced_;
+    std::int64_t bytes_in_slices_ = 0;
 };
 
 /// `what` is the excess, and `limit` its name on the command line.

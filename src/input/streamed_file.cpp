@@ -54,7 +54,8 @@ std::string_view StreamedFile::head_text() {
         reader.feed(source_.head());
         reader.finish();
         learn_from(reader);
-        head_text_is_all_ = source_.head_is_all() && std::ssize(*head_text_) <= limits_.record_bytes;
+        head_text_is_all_ =
+            source_.head_is_all() && !reader.has_stopped() && std::ssize(*head_text_) <= limits_.record_bytes;
     }
     return head_text_ ? std::string_view(*head_text_) : "";
 }
@@ -99,6 +100,7 @@ void StreamedFile::read_text(const ChunkHandler& handle) {
     while (true) {
         std::string_view chunk;
         try {
+            reader.throw_if_stopped();
             chunk = next_chunk();
         } catch (const Error&) {
             finish();
@@ -131,6 +133,7 @@ void StreamedFile::read_values(const ChunkHandler& handle) {
         if (std::ssize(partial_line.append(text)) > limits_.record_bytes) {
             throw past_limit("a line is longer than " + counted(limits_.record_bytes, "byte"), "record-bytes");
         }
+        decoder.throw_if_stopped();
     }
     handle(cleaner_.clean(partial_line.append(decoder.finish())));
 }
@@ -154,6 +157,7 @@ std::string_view StreamedFile::next_unfiltered_text() {
         decoder_.emplace(encoding_.value_or(Encoding{}));
     }
     while (true) {
+        decoder_->throw_if_stopped();
         const std::string_view chunk = next_chunk();
         unfiltered_.erase(0, unfiltered_given_).append(decoder_->decode(chunk));
         const std::string_view given = chunk.empty() ? unfiltered_ : whole_characters(unfiltered_);

@@ -20,6 +20,8 @@ public:
     /// Throws Error at a line that is longer than the limit.
     void feed(std::string_view chunk);
     void finish();
+    void throw_if_stopped() const { decoder_.throw_if_stopped(); }
+    bool has_stopped() const { return decoder_.has_stopped(); }
     std::vector<std::string> notes() const;
     bool skips_lines() const { return paste_.skips_lines(); }
 

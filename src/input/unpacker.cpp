@@ -1,5 +1,6 @@
 #include "input/unpacker.hpp"
 
+#include "input/documents.hpp"
 #include "input/encoding.hpp"
 #include "input/values_visitor.hpp"
 #include "input/workbook.hpp"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace lostrow::input {
 namespace {
@@ -15,9 +17,10 @@ namespace {
 constexpr std::int64_t smallest_packed_bytes = 32 << 10;
 /// How many members of a zip may pass the ratio before the rest of it is given up too.
 constexpr int swollen_members_allowed = 3;
-
-constexpr std::string_view spreadsheet_advice =
-    "a spreadsheet; save each sheet as CSV (File > Save As > CSV UTF-8), and pass that";
+/// A file that comes this near to a limit is unpacked once without being parsed, which is many times quicker.
+constexpr std::int64_t members_before_a_look_ahead = 2'000;
+constexpr std::int64_t bytes_before_a_look_ahead = 1 << 20;
+constexpr std::int64_t parts_of_ratio_before_a_look_ahead = 8;
 
 /// A member's name is only ever a label. It is tidied so that it reads as a place inside its archive.
 std::string member_label(std::string_view name, const std::string& code_page = {}) {
@@ -44,45 +47,20 @@ private:
     std::map<std::size_t, int> times_seen_; ///< By hash, so that long names cost no memory.
 };
 
-/// A saved mail whose parts are encoded. Read as it is, it would give broken lines and no attachments.
-bool is_encoded_mail(std::string_view head) {
-    const std::size_t colon = head.substr(0, 40).find(": ");
-    const auto in_field_name = [](char c) { return is_letter(c) || c == '-'; };
-    return colon != std::string_view::npos && std::ranges::all_of(head.substr(0, colon), in_field_name) &&
-           (contains(head, "\nContent-Transfer-Encoding: quoted-printable") ||
-            contains(head, "\nContent-Transfer-Encoding: base64"));
-}
+/// Hears nothing. It stands in while a file is unpacked only to see whether it passes a limit.
+class NoVisitor final : public Visitor {
+    void file(InputFile& /*file*/) override {}
+    void skipped(const std::string& /*name*/, const std::string& /*reason*/) override {}
+    void failed(const Problem& /*problem*/) override {}
+    void progress(std::int64_t /*done*/, std::int64_t /*total*/) override {}
+};
 
-/// What to tell the user about a document that holds text, but not as text. Empty for anything else.
-std::string_view document_advice(std::string_view head) {
-    if (head.starts_with("\xD0\xCF\x11\xE0")) {
-        return "an Office or Outlook file; save a sheet as CSV (File > Save As > CSV UTF-8), and the rest as plain "
-               "text";
+void drain(Source& source) {
+    try {
+        while (!source.next().empty()) {
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the reading that follows reports it.
     }
-    if (is_encoded_mail(head)) {
-        return "a saved mail; save its attachments, or paste its text into a file, and pass those";
-    }
-    if (head.starts_with("%PDF-")) {
-        return "a PDF; ask for the file that it was printed from";
-    }
-    if (head.starts_with("{\\rtf1")) {
-        return "a rich text document; save it as plain text";
-    }
-    if (!head.starts_with("PK\x03\x04") || head.size() < 30) {
-        return "";
-    }
-    // Such a document is a zip whose first member has one of a few names.
-    const std::string_view first = head.substr(30, 100);
-    const auto is_first = [&](std::string_view name) { return first.starts_with(name); };
-    static constexpr std::array<std::string_view, 6> parts = {
-        "[Content_Types].xml", "_rels/", "docProps/", "xl/", "word/", "mimetypeapplication/vnd.oasis"};
-    if (std::ranges::none_of(parts, is_first)) {
-        return first.starts_with("META-INF/") ? "a Java archive" : "";
-    }
-    const bool has_sheets = contains(head, "xl/workbook") || contains(head, "xl/worksheets/") ||
-                            contains(first, "opendocument.spreadsheet");
-    return has_sheets ? spreadsheet_advice
-                      : "an Office document; save its text as plain text, or its table as CSV, and pass that";
 }
 
 /// Carries what the visitor threw past the handlers that are meant for damaged archives.
@@ -107,6 +85,8 @@ Unpacker::Unpacker(const Limits& limits, Visitor& visitor, std::function<void(st
 void Unpacker::visit(const std::string& name, Stream& stream) {
     try {
         Source source(stream, [this](std::size_t bytes) { count_read(bytes); });
+        stream_ = &stream;
+        outermost_ = &source;
         visit_source(name, source, 0);
     } catch (const VisitorFailure& failure) {
         std::rethrow_exception(failure.thrown);
@@ -114,17 +94,29 @@ void Unpacker::visit(const std::string& name, Stream& stream) {
 }
 
 void Unpacker::visit_source(const std::string& name, Source& source, std::int64_t depth) {
-    if (source.head().empty() && source.failure()) {
+    const std::string_view head = source.head();
+    const Packing packing = packing_of(head);
+    if (is_looking_ahead_ && packing == Packing::none) {
+        drain(source);
+    } else if (head.empty() && source.failure()) {
         fail(name, *source.failure());
-    } else if (const std::string_view advice = document_advice(source.head());
-               !advice.empty() && !is_workbook(source.head())) {
-        tell_visitor([&] { visitor_.skipped(name, std::string(advice)); });
-    } else if (const Packing packing = packing_of(source.head()); packing == Packing::none) {
+    } else if (const auto split = split_archive(name); split && !is_first_of_numbered_parts(name)) {
+        fail(name, *split);
+    } else if (const auto document = unopened_document(head); document && !is_workbook(head)) {
+        tell_of_unopened(name, *document);
+    } else if (is_java_archive(head)) {
+        tell_visitor([&] { visitor_.skipped(name, "a Java archive"); });
+    } else if (const auto last = last_part_of_zip(name); last && packing == Packing::none && !detect_encoding(head)) {
+        tell_of_unopened(name, *last);
+    } else if (packing == Packing::none) {
         visit_file(name, source);
     } else if (depth >= limits_.archive_depth) {
         fail(name,
              past_limit("archives are nested more than " + with_commas(depth) + " deep", "archive-depth").problem());
     } else {
+        if (split) {
+            source.explain_cut(*split);
+        }
         try {
             visit_packed(name, source, packing, depth + 1);
         } catch (const Error& error) {
@@ -138,7 +130,7 @@ void Unpacker::visit_packed(const std::string& name, Source& source, Packing pac
         const std::unique_ptr<Stream> stream = decompress(source, packing);
         Source inner(*stream, [this](std::size_t bytes) { count_unpacked(bytes); });
         visit_source(name, inner, depth);
-    } else if (is_workbook(source.head())) {
+    } else if (is_workbook(source.head()) && !is_looking_ahead_) {
         Archive archive(source, packing);
         visit_sheets(name, archive);
     } else {
@@ -150,7 +142,7 @@ void Unpacker::visit_packed(const std::string& name, Source& source, Packing pac
 void Unpacker::visit_sheets(const std::string& name, Archive& archive) {
     const std::vector<Sheet> sheets = read_workbook(archive, [this](std::size_t bytes) { count_unpacked(bytes); });
     if (sheets.empty()) {
-        tell_visitor([&] { visitor_.skipped(name, std::string(spreadsheet_advice)); });
+        tell_of_unopened(name, unopened_spreadsheet());
     }
     UniqueNames names;
     for (const Sheet& sheet : sheets) {
@@ -164,7 +156,10 @@ void Unpacker::visit_members(const std::string& name, Archive& archive, std::int
     const std::string stated = visitor_.code_page(name);
     const std::string code_page = stated.empty() ? archive.code_page_of_names() : stated;
     while (const std::optional<Archive::Member> member = archive.next_member()) {
-        if (++members_ > limits_.archive_members) {
+        if (++members_ == members_before_a_look_ahead) {
+            look_ahead();
+        }
+        if (members_ > limits_.archive_members || will_be_crowded_) {
             exceeded_ = past_limit("the archive holds more than " + counted(limits_.archive_members, "member"),
                                    "archive-members")
                             .problem();
@@ -173,11 +168,13 @@ void Unpacker::visit_members(const std::string& name, Archive& archive, std::int
         if (member->kind == Archive::Member::Kind::folder) {
             continue;
         }
-        visit_member(names.take(name + "/" + member_label(member->name, code_page)), *member, archive, depth);
+        visit_member(is_looking_ahead_ ? name : names.take(name + "/" + member_label(member->name, code_page)), *member,
+                     archive, depth);
         if (!exceeded_) {
             continue;
         }
-        const bool only_swollen = members_ <= limits_.archive_members && unpacked_ <= limits_.total_bytes;
+        const bool only_swollen =
+            members_ <= limits_.archive_members && !will_be_crowded_ && unpacked_ <= limits_.total_bytes;
         if (!only_swollen || !archive.skips_cheaply() || ++swollen_members_ > swollen_members_allowed) {
             throw Error(*exceeded_);
         }
@@ -260,6 +257,26 @@ void Unpacker::fail(const std::string& name, Problem problem) {
     tell_visitor([&] { visitor_.failed(problem); });
 }
 
+void Unpacker::tell_of_unopened(const std::string& name, Problem what) {
+    what.file = name;
+    tell_visitor([&] { visitor_.unopened(what); });
+}
+
+void Unpacker::look_ahead() {
+    if (std::exchange(has_looked_ahead_, true) || is_looking_ahead_ || !stream_->can_seek()) {
+        return;
+    }
+    NoVisitor nobody;
+    Unpacker scout(limits_, nobody);
+    scout.is_looking_ahead_ = true;
+    const std::int64_t position = stream_->seek(0, SEEK_CUR);
+    stream_->seek(0, SEEK_SET);
+    scout.visit("", *stream_);
+    stream_->seek(position, SEEK_SET);
+    will_be_crowded_ = scout.members_ > limits_.archive_members;
+    will_swell_ = std::move(scout.will_swell_);
+}
+
 void Unpacker::count_read(std::size_t bytes) {
     read_ += static_cast<std::int64_t>(bytes);
     if (progress_) {
@@ -272,11 +289,18 @@ void Unpacker::count_read(std::size_t bytes) {
 
 void Unpacker::count_unpacked(std::size_t bytes) {
     unpacked_ += static_cast<std::int64_t>(bytes);
+    const std::int64_t unforgiven = unpacked_ - unpacked_and_forgiven_;
+    const std::int64_t packed = std::max<std::int64_t>(outermost_->bytes_in_slices(), 1);
+    if (unforgiven > bytes_before_a_look_ahead &&
+        unforgiven / packed >= limits_.expansion_ratio / parts_of_ratio_before_a_look_ahead) {
+        look_ahead();
+    }
     if (unpacked_ > limits_.total_bytes) {
         exceeded_ =
             past_limit("it unpacks to more than " + counted(limits_.total_bytes, "byte"), "total-bytes").problem();
-    } else if ((unpacked_ - unpacked_and_forgiven_) / std::max(read_, smallest_packed_bytes) >=
-               limits_.expansion_ratio) {
+    } else if (unforgiven / std::max(packed, smallest_packed_bytes) >= limits_.expansion_ratio ||
+               will_swell_.contains(members_)) {
+        will_swell_.insert(members_);
         exceeded_ = past_limit("it unpacks to more than " + with_commas(limits_.expansion_ratio) + " times its size",
                                "expansion-ratio")
                         .problem();

@@ -3,6 +3,8 @@
 #include "input/archive.hpp"
 #include "input/streamed_file.hpp"
 
+#include <set>
+
 namespace lostrow::input {
 
 /// Takes one file on disk through its layers of archives and compression, within the limits.
@@ -23,7 +25,10 @@ private:
     void visit_container(StreamedFile& file, const Container& container);
     void hand_over(StreamedFile& file, const Source& source);
     void fail(const std::string& name, Problem problem);
+    void tell_of_unopened(const std::string& name, Problem what);
 
+    /// Learns whether the file will pass a limit, so that it is refused now and not after minutes of parsing.
+    void look_ahead();
     void count_read(std::size_t bytes);
     void count_unpacked(std::size_t bytes);
 
@@ -36,6 +41,13 @@ private:
     std::int64_t members_ = 0;
     int swollen_members_ = 0;
     std::optional<Problem> exceeded_;
+
+    Stream* stream_ = nullptr;
+    const Source* outermost_ = nullptr;
+    bool is_looking_ahead_ = false;
+    bool has_looked_ahead_ = false;
+    bool will_be_crowded_ = false;
+    std::set<std::int64_t> will_swell_; ///< Members, by number.
 };
 
 } // namespace lostrow::input

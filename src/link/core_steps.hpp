@@ -6,6 +6,7 @@
 namespace lostrow::link {
 
 void link_overlaps(const StepInput& input);
+void link_repeated_rows(const StepInput& input);
 void link_zones(const StepInput& input);
 void link_events(const StepInput& input);
 void link_cuts(const StepInput& input);

@@ -7,6 +7,7 @@
 #include "model/built_in_files.hpp"
 #include "model/product.hpp"
 #include "model/source_digest.hpp"
+#include "store/mask_again.hpp"
 #include "store/uploads.hpp"
 
 #include <xxhash.h>
@@ -99,10 +100,17 @@ void update(OpenCase& opened, const CaseRequest& request, const std::function<vo
         opened.catalog = catalog::Catalog(opened.user_files);
     }
     const std::string catalog_now = catalog_fingerprint(opened.user_files);
-    if (!stored_is(db, "catalog", catalog_now)) {
+    const bool is_another_builds = !stored_is(db, "link", source_digest());
+    if (is_another_builds) {
+        store::mask_again(db);
+    }
+    if (is_another_builds || !stored_is(db, "catalog", catalog_now)) {
         store::reclassify(db, opened.catalog);
     }
     const std::int64_t last_source = store::last_read_source(db);
+    if (!request.inputs.empty()) {
+        store::note_start_of_reading(db);
+    }
     opened.ingested = store::ingest(db, opened.catalog, request.inputs, request.options);
     store::note_upload(db, last_source);
     if (!request.inputs.empty() && opened.ingested.recognised == 0) {

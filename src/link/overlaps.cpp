@@ -1,8 +1,6 @@
 #include "link/core_steps.hpp"
-#include "lostrow/model/text.hpp"
+#include "link/record_hash.hpp"
 #include "lostrow/store/records.hpp"
-
-#include <xxhash.h>
 
 #include <algorithm>
 #include <deque>
@@ -10,19 +8,34 @@
 #include <set>
 #include <unordered_map>
 
-/// Finds logs that are copies of one another in part, and marks the later one's repeated lines. Two copies always
-/// share the first record of one of them, so only that record is sought, and only then are the two compared.
+/// Finds logs that are copies of one another in part, and marks the later one's repeated lines. Only the first records
+/// of the later one are sought in the other, and only if one is there are the two compared.
 namespace lostrow::link {
 namespace {
 
+/// Two exports may each have been filtered, and a paste may start with a banner, so the very first record is too few.
+constexpr std::size_t most_probes = 32;
+/// Many tasks that name no task can share a line. Each is compared with only so many, or the work would be quadratic.
+constexpr int most_comparisons = 8;
+/// Rotated files meet within a second or so, and a message that repeats is then in both by right.
+constexpr Micros longest_meeting = 2 * one_second;
+
+struct Probe {
+    Micros time;
+    std::uint64_t hash;
+};
+
+/// A file, or a stretch of one between two steps back of its clock, as where exports were joined.
 struct LogFile {
     std::int64_t id = 0;
     std::string format;
     std::string task;
     Micros first = 0;
     Micros last = 0;
-    Micros probe_time = 0;
-    std::uint64_t probe_hash = 0;
+    std::int64_t first_line = 0;
+    std::int64_t last_line = std::numeric_limits<std::int64_t>::max();
+    std::vector<Probe> probes;
+    int comparisons = 0;
 };
 
 struct Overlap {
@@ -32,28 +45,22 @@ struct Overlap {
     std::optional<std::int64_t> cut_last_line;                   ///< Of the original, where the copy has it whole.
 };
 
-/// Blind to what pasting changes: spacing, thread ids, the location.
-std::uint64_t record_hash(const Record& record) {
-    thread_local std::string letters;
-    letters.clear();
-    std::ranges::copy_if(record.text, std::back_inserter(letters), is_alphanumeric);
-    letters += record.task;
-    const Micros second = record.time ? record.time->local / one_second : 0;
-    return XXH3_64bits_withSeed(letters.data(), letters.size(), static_cast<std::uint64_t>(second));
-}
-
-store::RecordCursor messages_of(store::Database& db, std::int64_t source_id, std::int64_t first_line = 0) {
-    return {db, {.source_id = source_id, .first_line = first_line, .messages_only = true, .with_repeats = true}};
+store::RecordQuery messages_in(const LogFile& log, std::int64_t first_line = 0) {
+    return {.source_id = log.id,
+            .first_line = std::max(first_line, log.first_line),
+            .last_line = log.last_line,
+            .messages_only = true,
+            .with_repeats = true};
 }
 
 /// The original's records around the time that the copy has reached. As a multiset, so true repeats survive.
 class RecentRecords {
 public:
     RecentRecords(store::Database& db, const LogFile& original, Micros from)
-        : cursor_(messages_of(db, original.id,
-                              db.integer("SELECT min(first_line) FROM block WHERE source_id = ? AND max_us >= ?",
-                                         original.id, from - slack)
-                                  .value_or(0))),
+        : cursor_(db, messages_in(original,
+                                  db.integer("SELECT min(first_line) FROM block WHERE source_id = ? AND max_us >= ?",
+                                             original.id, from - slack)
+                                      .value_or(0))),
           next_(cursor_.next()) {}
 
     /// Whether the original has this record, and has not yet given it to another.
@@ -67,6 +74,7 @@ public:
                 last_line_ = next_->record.line;
                 last_hash_ = record_hash(next_->record);
                 ++counts_[last_hash_].first;
+                threads_.emplace(next_->record.thread);
                 window_.emplace_back(clock_, last_hash_);
             }
         }
@@ -87,6 +95,8 @@ public:
         return is_there;
     }
 
+    bool has_thread(std::string_view thread) const { return !thread.empty() && threads_.contains(thread); }
+
     /// The original's last line, if it was read and nothing matched it.
     std::optional<std::int64_t> unmatched_end() const {
         return next_ == nullptr && !last_taken_ && last_line_ > 0 ? std::optional(last_line_) : std::nullopt;
@@ -101,6 +111,7 @@ private:
     Micros clock_ = std::numeric_limits<Micros>::min();
     std::deque<std::pair<Micros, std::uint64_t>> window_;
     std::unordered_map<std::uint64_t, std::pair<int, int>> counts_; ///< Held, and taken.
+    std::set<std::string, std::less<>> threads_;
     std::int64_t last_line_ = 0;
     std::uint64_t last_hash_ = 0;
     bool last_taken_ = false;
@@ -108,12 +119,13 @@ private:
 
 std::optional<Overlap> compare_logs(store::Database& db, const LogFile& copy, const LogFile& original) {
     Overlap overlap{&copy, &original};
-    RecentRecords recent(db, original, copy.probe_time);
-    store::RecordCursor records = messages_of(db, copy.id);
+    RecentRecords recent(db, original, copy.probes.front().time);
+    store::RecordCursor records(db, messages_in(copy));
     std::int64_t matched = 0;
+    std::int64_t matched_with_thread = 0;
     std::int64_t unmatched = 0; // Before the original's last second, in which it may simply have ended.
     std::int64_t unmatched_in_a_row = 0;
-    Micros now = copy.probe_time;
+    Micros now = copy.probes.front().time;
     const store::StoredRecord* stored = records.next();
     for (; stored != nullptr; stored = records.next()) {
         const Record& record = stored->record;
@@ -129,16 +141,17 @@ std::optional<Overlap> compare_logs(store::Database& db, const LogFile& copy, co
             }
             continue;
         }
+        matched_with_thread += recent.has_thread(record.thread) ? 1 : 0;
         if (matched++ == 0 || unmatched_in_a_row > 0) {
-            overlap.repeated.emplace_back(unmatched_in_a_row == 0 ? 0 : record.line, 0);
+            overlap.repeated.emplace_back(unmatched_in_a_row == 0 ? copy.first_line : record.line, 0);
         }
         overlap.repeated.back().second = record.line + std::ranges::count(record.raw, '\n');
         unmatched_in_a_row = 0;
     }
     // Either file may end in the middle of a record that the other has whole.
-    if (matched > 0 && stored == nullptr && unmatched_in_a_row == 1 &&
+    if (matched > 0 && stored == nullptr && unmatched_in_a_row == 1 && unmatched <= 1 + (matched / 9) &&
         (now < original.last || recent.unmatched_end())) {
-        overlap.repeated.back().second = std::numeric_limits<std::int64_t>::max();
+        overlap.repeated.back().second = copy.last_line;
         unmatched = std::max<std::int64_t>(0, unmatched - 1);
     } else if (unmatched_in_a_row > 0) {
         overlap.cut_last_line = recent.unmatched_end();
@@ -147,11 +160,38 @@ std::optional<Overlap> compare_logs(store::Database& db, const LogFile& copy, co
                                      "SELECT 1 FROM source WHERE id = ?1 AND attrs ->> 'excerpt' IS NOT NULL",
                                      original.id)
                               .has_value();
-    return matched > 0 && (unmatched * 9 <= matched || has_cuts) ? std::optional(std::move(overlap)) : std::nullopt;
+    if (matched > 0 && (unmatched * 9 <= matched || has_cuts)) {
+        return overlap;
+    }
+    // Each has lines that the other lacks. Two tasks can print one line in one second, but not from one thread.
+    const bool is_one_task = (!copy.task.empty() && copy.task == original.task) || matched_with_thread == matched;
+    overlap.cut_last_line.reset();
+    return matched > 0 && is_one_task && copy.id != original.id && original.last - copy.first > longest_meeting
+               ? std::optional(std::move(overlap))
+               : std::nullopt;
 }
 
 bool may_be_one_log(const LogFile& a, const LogFile& b) {
     return a.format == b.format && (a.task == b.task || a.task.empty() || b.task.empty());
+}
+
+/// An export that is in no order steps back on most lines, and is left whole.
+void add_stretches(store::Database& db, LogFile log, std::vector<LogFile>& logs) {
+    constexpr std::int64_t most_steps_back = 20;
+    const Micros last = log.last;
+    for (store::Statement step =
+             db.query("WITH back AS (SELECT * FROM clock_mark WHERE source_id = ? AND kind = 'back') "
+                      "SELECT * FROM back WHERE (SELECT count(*) FROM back) <= ? ORDER BY line",
+                      log.id, most_steps_back);
+         step.step();) {
+        logs.push_back(log);
+        logs.back().last = step.integer("local_us") + step.integer("value");
+        logs.back().last_line = step.integer("line") - 1;
+        log.first = step.integer("local_us");
+        log.first_line = step.integer("line");
+    }
+    log.last = last;
+    logs.push_back(std::move(log));
 }
 
 /// Earliest first, and of those that start together the fullest.
@@ -159,53 +199,65 @@ std::vector<LogFile> timed_logs(store::Database& db) {
     std::vector<LogFile> logs;
     // A file that holds several tasks is matched by its lines alone.
     for (store::Statement row =
-             db.query("SELECT id, format, (SELECT min(task) FROM source_task WHERE source_id = id HAVING "
-                      "count(DISTINCT task) = 1), "
-                      "first_us, last_us FROM source WHERE is_log AND NOT is_binary AND first_us IS NOT NULL "
-                      "AND status IN ('read', 'partial') ORDER BY first_us, records DESC, sha256");
+             db.query("SELECT id, format, min(t.task) AS task, count(DISTINCT t.task) AS tasks, first_us, last_us, "
+                      "       id IN (SELECT source_id FROM clock_mark WHERE kind = 'back') AS steps_back "
+                      "FROM source LEFT JOIN source_task t ON t.source_id = id "
+                      "WHERE is_log AND NOT is_binary AND first_us IS NOT NULL AND status IN ('read', 'partial') "
+                      "GROUP BY id ORDER BY first_us, records DESC, sha256");
          row.step();) {
-        logs.push_back({row.integer(0), row.string(1), row.string(2), row.integer(3), row.integer(4)});
+        const bool is_shared = row.integer("tasks") > 1;
+        LogFile log{row.integer("id"), row.string("format"), is_shared ? "" : row.string("task"),
+                    row.integer("first_us"), row.integer("last_us")};
+        if (row.is_true("steps_back") && !is_shared) {
+            add_stretches(db, std::move(log), logs);
+        } else {
+            logs.push_back(std::move(log));
+        }
     }
+    std::ranges::stable_sort(logs, {}, &LogFile::first);
     return logs;
 }
 
-void take_probe(store::Database& db, LogFile& log) {
-    store::RecordCursor records = messages_of(db, log.id);
-    const store::StoredRecord* stored = records.next();
-    while (stored != nullptr && !stored->record.time) {
-        stored = records.next();
-    }
-    log.probe_time = stored == nullptr ? log.first : stored->record.time->local;
-    log.probe_hash = stored == nullptr ? 1 : record_hash(stored->record);
-}
-
-/// The later logs whose first record this one holds.
-std::vector<LogFile*> logs_starting_inside(store::Database& db, std::vector<LogFile>& logs, std::size_t index) {
-    const LogFile& original = logs[index];
-    std::unordered_multimap<std::uint64_t, LogFile*> probes;
-    store::RecordQuery query{.source_id = original.id, .messages_only = true, .with_repeats = true};
-    for (std::size_t i = index + 1; i < logs.size() && logs[i].first <= original.last; ++i) {
-        LogFile& later = logs[i];
-        if (may_be_one_log(original, later)) {
-            if (later.probe_hash == 0) {
-                take_probe(db, later);
-            }
-            probes.emplace(later.probe_hash, &later);
-            query.from = std::min(query.from.value_or(later.probe_time), later.probe_time - one_second);
-            query.to = std::max(query.to.value_or(later.probe_time), later.probe_time + one_second);
+void take_probes(store::Database& db, LogFile& log) {
+    store::RecordCursor records(db, messages_in(log));
+    while (const store::StoredRecord* stored = log.probes.size() < most_probes ? records.next() : nullptr) {
+        if (stored->record.time) {
+            log.probes.push_back({stored->record.time->local, record_hash(stored->record)});
         }
     }
-    std::vector<LogFile*> found;
+}
+
+/// The later logs of whose first records this one holds any.
+std::set<LogFile*> logs_starting_inside(store::Database& db, std::vector<LogFile>& logs, std::size_t index) {
+    const LogFile& original = logs[index];
+    std::unordered_multimap<std::uint64_t, LogFile*> probes;
+    store::RecordQuery query = messages_in(original);
+    for (std::size_t i = index + 1; i < logs.size() && logs[i].first <= original.last; ++i) {
+        LogFile& later = logs[i];
+        if (!may_be_one_log(original, later) || later.comparisons == most_comparisons) {
+            continue;
+        }
+        if (later.probes.empty()) {
+            take_probes(db, later);
+        }
+        for (const Probe& probe : later.probes) {
+            if (&probe == later.probes.data() || probe.time < original.last - longest_meeting) {
+                probes.emplace(probe.hash, &later);
+                query.from = std::min(query.from.value_or(probe.time), probe.time - one_second);
+                query.to = std::max(query.to.value_or(probe.time), probe.time + one_second);
+            }
+        }
+    }
+    std::set<LogFile*> found;
     if (probes.empty()) {
         return found;
     }
     store::RecordCursor records(db, query);
     while (const store::StoredRecord* stored = probes.empty() ? nullptr : records.next()) {
         const auto [begin, end] = probes.equal_range(record_hash(stored->record));
-        std::for_each(begin, end, [&](const auto& probe) { found.push_back(probe.second); });
+        std::for_each(begin, end, [&](const auto& probe) { found.insert(probe.second); });
         probes.erase(begin, end);
     }
-    std::ranges::sort(found);
     return found;
 }
 
@@ -221,8 +273,7 @@ void store_shadows(store::Database& db, const std::vector<Overlap>& overlaps) {
             add(overlap.copy->id, first, last, overlap.original->id);
         }
         if (overlap.cut_last_line) {
-            add(overlap.original->id, *overlap.cut_last_line, std::numeric_limits<std::int64_t>::max(),
-                overlap.copy->id);
+            add(overlap.original->id, *overlap.cut_last_line, overlap.original->last_line, overlap.copy->id);
         }
     }
     store::Statement insert = db.prepare("INSERT INTO shadow VALUES (?, ?, ?, ?)");
@@ -246,8 +297,9 @@ void link_overlaps(const StepInput& input) {
     std::map<const LogFile*, std::set<std::string>> tasks_matched;
     std::set<const LogFile*> wholly_repeated; // Many copies of one log are each compared with the first alone.
     for (std::size_t i = 0; i < logs.size(); ++i) {
-        for (const LogFile* copy :
-             wholly_repeated.contains(&logs[i]) ? std::vector<LogFile*>{} : logs_starting_inside(db, logs, i)) {
+        for (LogFile* copy :
+             wholly_repeated.contains(&logs[i]) ? std::set<LogFile*>{} : logs_starting_inside(db, logs, i)) {
+            ++copy->comparisons;
             if (auto overlap = compare_logs(db, *copy, logs[i])) {
                 tasks_matched[copy].insert(logs[i].task);
                 tasks_matched[&logs[i]].insert(copy->task);

@@ -106,6 +106,7 @@ void add_sql_steps(std::vector<DeclaredStep>& steps, const std::string& folder, 
 std::vector<DeclaredStep> declared_steps() {
     std::vector<DeclaredStep> steps = {
         {"overlaps", "source_task:named source_order", "shadow source_task:copied", link_overlaps},
+        {"repeated_rows", "", "shadow", link_repeated_rows},
         {"zones", "source_task source_host zone_hint", "zone_hint zone_range source_zone", link_zones},
         {"events",
          "source_order source_task source_role source_zone zone_range shadow hidden_event event_fix table_alias",

@@ -1,5 +1,7 @@
 -- What the link steps write. link/plan.hpp says how they are ordered.
 
+CREATE INDEX fact_by_kind ON fact (kind);
+
 -- From this line on, the file's records belong to this task. It starts as source.task, from line 0.
 CREATE TABLE source_task (
     source_id INTEGER NOT NULL, from_line INTEGER NOT NULL, task TEXT NOT NULL,
@@ -64,6 +66,7 @@ SELECT id FROM source WHERE status IN ('read', 'partial') ORDER BY first_us NULL
 
 -- A lane is one task of one product, or one file that names no task. Join on it where task may be NULL.
 CREATE TABLE lane (id INTEGER PRIMARY KEY, product TEXT, task TEXT);
+CREATE INDEX lane_by_task ON lane (product, task);
 -- The files that speak for a lane. `covers` is 0 for one that is not its log, and so proves nothing by being quiet.
 CREATE TABLE lane_source (
     lane INTEGER NOT NULL, source_id INTEGER NOT NULL, covers INTEGER NOT NULL, PRIMARY KEY (lane, source_id)
@@ -97,6 +100,7 @@ CREATE TABLE hole (
     end_file TEXT NOT NULL, end_line INTEGER NOT NULL, end_time TEXT NOT NULL,
     reason TEXT NOT NULL
 );
+CREATE INDEX hole_by_end ON hole (lane, end_time);
 
 -- One process of a task, from its start to its end. Each product adds its own, in order. Times are as written.
 CREATE TABLE task_run (
@@ -136,6 +140,7 @@ CREATE TABLE exported_setting (
     task, table_name TEXT, name TEXT, value TEXT, attrs TEXT, file TEXT, line INT, exported, in_scope
 );
 CREATE INDEX exported_setting_by_name ON exported_setting (name, task);
+CREATE INDEX exported_setting_by_task ON exported_setting (task);
 
 -- One value for each task and name. origin is log, export or default.
 CREATE TABLE task_settings (task, name TEXT, value TEXT, origin, file TEXT, line INT);

@@ -59,7 +59,8 @@ CROSS JOIN source s ON s.id = o.source_id
 CROSS JOIN raw_change c ON c.source_id = o.source_id
 LEFT JOIN change_fix f ON f.raw_id = c.id
 WHERE NOT coalesce(f.hidden, 0)
-  AND NOT EXISTS (SELECT 1 FROM shadow h WHERE h.source_id = c.source_id AND c.line BETWEEN h.first_line AND h.last_line)
+  AND c.line > coalesce((SELECT last_line FROM shadow h WHERE h.source_id = c.source_id AND h.first_line <= c.line
+                         ORDER BY h.first_line DESC LIMIT 1), -1)
 ORDER BY o.rank, c.line, c.id;
 
 -- From files of configuration, and from log lines that the catalog gives the kind `setting`. Only those have a time.

@@ -69,6 +69,11 @@ std::size_t terminal_width(std::FILE* stream) {
     return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
+void prepare_process() {
+    // With no TZ, the C library looks at the zone's file again for each member of a zip.
+    setenv("TZ", ":/etc/localtime", 0); // NOLINT(concurrency-mt-unsafe): no other thread has started.
+}
+
 void ignore_write_signals() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

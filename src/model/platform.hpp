@@ -27,6 +27,8 @@ std::int64_t seek(std::FILE* file, std::int64_t offset, int whence);
 bool is_terminal(std::FILE* stream);
 /// 0 if it is no terminal, or does not say.
 std::size_t terminal_width(std::FILE* stream);
+/// For `main` alone, before anything else.
+void prepare_process();
 void ignore_write_signals();
 /// Waits until the file's bytes are on the disk. False, with `errno` set, if they are not.
 bool sync_to_disk(std::FILE* stream);

@@ -35,7 +35,8 @@ struct FileKind {
     std::string called; ///< As a support engineer would call it: "task log".
     Content holds = Content::rows;
     bool is_configuration = false;
-    bool lists_settings = true; ///< False if what it stores as settings is a dictionary of tables.
+    bool lists_settings = true;            ///< False if what it stores as settings is a dictionary of tables.
+    std::vector<std::string> read_through; ///< A rule that names one of these views rests on such files.
 };
 
 /// What masking and the reports need from a product: the table `[report]` of its product.toml.

@@ -7,6 +7,8 @@ namespace lostrow::output {
 
 /// Says which logs are excerpts, and how that shows. There must be at least one.
 std::string excerpts_text(const std::vector<analysis::PartialLog>& excerpts);
+/// Names alone, since a reason can quote its file.
+std::string unread_files_text(const std::vector<analysis::UnreadInput>& unread);
 /// What was read, and whether it covers the suspect time: the first two of the lines below.
 std::vector<std::string> coverage_sentences(const analysis::Answer& answer);
 /// The opening lines: what was read, and whether it covers the suspect time.

@@ -1,11 +1,13 @@
 #include "lostrow/model/text.hpp"
 #include "output/answer_parts.hpp"
+#include "output/report/words.hpp"
 #include "output/route_text.hpp"
 #include "output/status_text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
 #include <functional>
+#include <span>
 
 namespace lostrow::output {
 namespace {
@@ -149,7 +151,32 @@ std::string task_details(const TaskCoverage& task, const Style& style) {
     return text;
 }
 
+std::vector<std::string> unread_sentences(const std::vector<analysis::UnreadInput>& unread, std::size_t most) {
+    std::vector<std::string> sentences;
+    for (const analysis::UnreadInput& one : std::span(unread).first(std::min(most, unread.size()))) {
+        const std::string more = one.problems > 1 ? " (and " + counted(one.problems - 1, "more problem") + ")" : "";
+        sentences.push_back(fmt::format("{}{}: {}{}.{}", one.file, one.line > 0 ? ":" + std::to_string(one.line) : "",
+                                        one.reason, more,
+                                        one.remedy.empty() ? "" : " " + report::capitalized(one.remedy) + "."));
+    }
+    if (unread.size() > most) {
+        sentences.back() +=
+            fmt::format(" --all lists {}.", counted(std::ssize(unread) - std::ssize(sentences), "more file"));
+    }
+    return sentences;
+}
+
 } // namespace
+
+std::string unread_files_text(const std::vector<analysis::UnreadInput>& unread) {
+    constexpr std::size_t most_named = 5;
+    std::vector<std::string> names;
+    for (const analysis::UnreadInput& one : std::span(unread).first(std::min(most_named, unread.size()))) {
+        names.push_back(one.file);
+    }
+    return join(names, ", ") +
+           (unread.size() > most_named ? fmt::format(", and {} more", unread.size() - most_named) : "");
+}
 
 std::string excerpts_text(const std::vector<analysis::PartialLog>& excerpts) {
     const analysis::PartialLog& first = excerpts.front();
@@ -173,6 +200,11 @@ std::string coverage_lines(const analysis::Answer& answer, const Style& style, D
     }
     if (const std::string route = route_words(answer); !route.empty()) {
         text += hanging("Route: ", route, style);
+    }
+    constexpr std::size_t most_unread = 2;
+    for (const std::string& sentence :
+         unread_sentences(answer.coverage.unread, detail == Detail::everything ? std::string::npos : most_unread)) {
+        text += hanging("Input: ", sentence, style);
     }
     if (!answer.coverage.excerpts.empty()) {
         text += hanging("",

@@ -68,6 +68,14 @@ Attributes coverage_json(const analysis::Coverage& coverage) {
                                     [](const analysis::PartialLog& log) {
                                         return Attributes().text("file", log.file).text("reason", log.reason);
                                     }))
+        .json("unread", json_list(coverage.unread,
+                                  [](const analysis::UnreadInput& input) {
+                                      return Attributes()
+                                          .text("file", input.file)
+                                          .json("line", input.line > 0 ? std::to_string(input.line) : "null")
+                                          .text("reason", input.reason)
+                                          .json("remedy", json_or_null(input.remedy));
+                                  }))
         .json("tasks", json_list(coverage.tasks, task_json));
 }
 

@@ -26,12 +26,13 @@ std::vector<FileKind> read_file_kinds(const TomlFields& description) {
     const TomlFields files = description.table("files");
     for (const std::string& format : files.names()) {
         const TomlFields fields = files.table(format);
-        fields.allow_only({"called", "holds", "is_configuration", "lists_settings"});
+        fields.allow_only({"called", "holds", "is_configuration", "lists_settings", "read_through"});
         FileKind& kind = kinds.emplace_back(default_file_kind(format));
         kind.called = fields.text("called", kind.called);
         kind.holds = fields.choice<Content>("holds", fields.text("holds", name_of(kind.holds)));
         kind.is_configuration = fields.flag("is_configuration", kind.is_configuration);
         kind.lists_settings = fields.flag("lists_settings", kind.lists_settings);
+        kind.read_through = fields.texts("read_through");
     }
     return kinds;
 }

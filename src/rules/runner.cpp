@@ -4,6 +4,7 @@
 #include "model/product.hpp"
 #include "rules/diagnosis.hpp"
 #include "rules/sentences.hpp"
+#include "store/too_many_steps.hpp"
 
 #include <algorithm>
 
@@ -184,16 +185,12 @@ private:
 Runner::Runner(store::Database& db, const catalog::Catalog& catalog, const store::Clocks& clocks, const Limits& limits,
                Parameters parameters)
     : db_(db), catalog_(catalog), clocks_(clocks), max_steps_(limits.sql_steps), parameters_(std::move(parameters)) {
-    for (store::Statement row =
-             db.query("SELECT file, id, is_log, is_binary, product, format, attrs ->> 'excerpt', "
-                      "attrs ->> 'unread_rows' FROM source WHERE status IN ('read', 'partial') ORDER BY file");
+    for (store::Statement row = db.query("SELECT file, id, is_log, is_binary, product, format, attrs ->> 'excerpt' "
+                                         "FROM source WHERE status IN ('read', 'partial') ORDER BY file");
          row.step();) {
         files_[row.string(0)] = {row.integer(1), row.integer(2) != 0, row.integer(3) != 0, row.string(4)};
         products_.insert(row.string(4));
         (row.is_null(6) ? formats_ : excerpted_formats_).insert(row.string(5));
-        if (!row.is_null(7)) {
-            unread_rows_.try_emplace(row.string(5), counted(row.integer(7), "row") + " of " + row.string(0));
-        }
     }
 }
 
@@ -249,13 +246,6 @@ Check Runner::settle(const Rule& rule, const std::function<void(const Episode&)>
         check.requests = rule.requests;
         return check;
     }
-    for (const std::string& format : rule.needs) {
-        if (const auto unread = unread_rows_.find(format); unread != unread_rows_.end()) {
-            check.reason = unread->second + " could not be read.";
-            check.requests = rule.requests;
-            return check;
-        }
-    }
     for (const Caveat& caveat : rule.cannot_tell) {
         if (holds(caveat, check.reason)) {
             check.requests = caveat.requests;
@@ -275,6 +265,11 @@ Check Runner::settle(const Rule& rule, const std::function<void(const Episode&)>
 Check Runner::run(const Rule& rule, const std::function<void(const Episode&)>& use) {
     try {
         return settle(rule, use);
+    } catch (const store::TooManySteps& error) {
+        throw store::TooManySteps(
+            Problem{.message = "rule " + rule.id + ": " + error.problem().message,
+                    .help = "the other rules were run; to run this one, raise --limit sql-steps=N",
+                    .file = rule.from_user ? rule.file : ""});
     } catch (const Error& error) {
         Problem problem = error.problem();
         problem.message = "rule " + rule.id + ": " + problem.message;

@@ -2,6 +2,7 @@
 #include "lostrow/model/text.hpp"
 #include "store/error_functions.hpp"
 #include "store/sqlite.hpp"
+#include "store/too_many_steps.hpp"
 
 #include <filesystem>
 #include <utility>
@@ -70,7 +71,8 @@ struct Statement::Native {
         }
         const int primary = code & 0xff;
         if (max_steps && primary == SQLITE_INTERRUPT) {
-            throw Error("the query ran past " + counted(*max_steps, "step"), "narrow it, or raise --limit sql-steps=N");
+            throw TooManySteps("the query ran past " + counted(*max_steps, "step"),
+                               "narrow it, or raise --limit sql-steps=N");
         }
         if (max_steps && (primary == SQLITE_ERROR || primary == SQLITE_TOOBIG || primary == SQLITE_MISMATCH)) {
             throw Error(sqlite3_errmsg(connection.handle),

@@ -95,15 +95,20 @@ private:
     }
 
     void skipped(const std::string& name, const std::string& reason) override {
-        const Problem why{.message = reason, .file = name};
+        skip({.message = reason, .file = name});
+    }
+
+    void unopened(const Problem& what) override { skip(what); }
+
+    void skip(const Problem& why) {
         if (side_ != Side::unstated) { // The user counts on this one.
             failed(why);
             return;
         }
-        if (read_with_side_.contains(name)) { // A member of an archive that an option named.
+        if (read_with_side_.contains(why.file)) { // A member of an archive that an option named.
             return;
         }
-        sources_.list_unread(name, "skipped", why);
+        sources_.list_unread(why.file, "skipped", why);
         result_.skipped.push_back(why);
     }
 
@@ -135,11 +140,12 @@ private:
         // Copies of a log are matched line for line later. Copies of a table are known only by their whole text.
         const bool is_table = !format.is_binary && !format.is_log && format.lines.starts_line == nullptr;
         input::Sha256 text_hash;
+        const formats::TextMask mask = format.make_mask == nullptr ? nullptr : format.make_mask();
         const input::ChunkHandler feed = [&](std::string_view chunk) {
             if (is_table) {
                 text_hash.add(chunk);
             }
-            parser.feed(chunk, writer_);
+            mask ? parser.feed(mask(chunk), writer_) : parser.feed(chunk, writer_);
         };
         std::optional<Problem> fault =
             fault_in([&] { format.is_binary ? file.read_bytes(feed) : file.read_text(feed); });

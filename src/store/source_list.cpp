@@ -105,8 +105,10 @@ void SourceList::end(const Reading& reading) {
 }
 
 void SourceList::list_unread(const std::string& name, std::string_view status, const Problem& why) {
-    list_.run(free_name(name), status, why.message, std::nullopt, std::nullopt, std::nullopt, std::nullopt);
-    if (status == "failed") {
+    const bool has_remedy = status == "skipped" && !why.help.empty();
+    list_.run(free_name(name), status, has_remedy ? why.message + "; " + why.help : why.message, std::nullopt,
+              std::nullopt, std::nullopt, std::nullopt);
+    if (status == "failed" || has_remedy) {
         db_.run("INSERT INTO raw_problem (source_id, message, help) VALUES (?, ?, ?)", db_.last_insert_id(),
                 why.message, or_null(why.help));
     }

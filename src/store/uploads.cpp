@@ -14,6 +14,10 @@ void note_upload(Database& db, std::int64_t last_before) {
     }
 }
 
+void note_start_of_reading(Database& db) {
+    db.execute("INSERT OR REPLACE INTO meta SELECT 'first_of_latest_reading', coalesce(max(id), 0) + 1 FROM source");
+}
+
 void take_back_latest_upload(Database& db) {
     std::vector<std::int64_t> ids;
     for (store::Statement source =

@@ -1,6 +1,7 @@
 #include "fuzz/checks.hpp"
 
 #include "analysis/compare/values.hpp"
+#include "catalog/errors.hpp"
 #include "formats/common/table_rows.hpp"
 #include "input/text_reader.hpp"
 #include "lostrow/formats/dml.hpp"
@@ -104,6 +105,10 @@ void check_format(const formats::Format& format, std::string_view bytes) {
     const std::string_view content = format.is_binary ? bytes : cleaner.clean(decoder.decode(bytes));
     if (format.is_binary || !content.empty()) {
         format.detect({"fuzzed", bytes, format.is_binary ? "" : content});
+    }
+    if (format.make_mask != nullptr) {
+        promise(std::ranges::count(format.make_mask()(content), '\n') == std::ranges::count(content, '\n'),
+                "masking keeps every line");
     }
     Transcript whole;
     Transcript chunked;
@@ -322,6 +327,13 @@ void check_workbook(std::string_view bytes) {
     }
 }
 
+void check_errors(std::string_view bytes) {
+    input::Cleaner cleaner;
+    for (const catalog::Diagnosis& found : catalog::ErrorCatalog::with()->explain(cleaner.clean(bytes))) {
+        promise(found.entry != nullptr && !found.meaning.empty(), "each error that is known has a meaning");
+    }
+}
+
 struct StageTarget {
     std::string_view name;
     void (*check)(std::string_view bytes);
@@ -336,7 +348,8 @@ constexpr auto stage_targets = std::to_array<StageTarget>({{"walk", check_walk},
                                                            {"block", check_block},
                                                            {"table_rows", check_table_rows},
                                                            {"values", check_values},
-                                                           {"workbook", check_workbook}});
+                                                           {"workbook", check_workbook},
+                                                           {"errors", check_errors}});
 
 } // namespace
 

@@ -45,6 +45,15 @@ struct PartialLog {
     std::string reason; ///< "its lines have no times"
 };
 
+/// An input, or a part of one, that was dropped or not understood.
+struct UnreadInput {
+    std::string file;
+    std::int64_t line = 0; ///< 0 if no one line is to blame.
+    std::string reason;
+    std::string remedy;
+    std::int64_t problems = 1; ///< In this file. The reason is the gravest.
+};
+
 struct Coverage {
     std::optional<CoverageStatus> status; ///< Of the suspect time; nothing without one.
     std::string reason;                   ///< A sentence, with the remedy where there is one.
@@ -57,6 +66,7 @@ struct Coverage {
     std::int64_t files_failed = 0;
     Route route;
     std::vector<PartialLog> excerpts; ///< Those of the tasks that the question concerns.
+    std::vector<UnreadInput> unread;  ///< One for each file, the gravest first.
 };
 
 Coverage coverage_of(Investigation& investigation, const Suspect& suspect);

@@ -6,6 +6,7 @@
 #include "lostrow/model/event.hpp"
 #include "lostrow/model/limits.hpp"
 
+#include <functional>
 #include <memory>
 
 namespace lostrow::formats {
@@ -66,6 +67,9 @@ inline constexpr int strong = 75;    ///< Lines that nothing else writes.
 inline constexpr int certain = 100;  ///< A signature, a banner or an export's column names.
 } // namespace score
 
+/// Takes one file's text in order, in whole lines, and gives the same lines with secrets replaced.
+using TextMask = std::function<std::string(std::string_view lines)>;
+
 struct Format {
     std::string_view name;    ///< As `lostrow help formats` lists it.
     std::string_view product; ///< Empty if it suits any.
@@ -73,7 +77,8 @@ struct Format {
     bool is_log = false; ///< Written as things happen, so it covers a period, and two copies can overlap.
     int (*detect)(const Sample& sample) = nullptr;
     std::unique_ptr<Parser> (*make_parser)(const ParseOptions& options) = nullptr;
-    input::LineRules lines; ///< For mending hard wraps. Tables of any columns have none.
+    input::LineRules lines;            ///< For mending hard wraps. Tables of any columns have none.
+    TextMask (*make_mask)() = nullptr; ///< For secrets that only the format knows by their place.
 };
 
 /// Those that suit any product, then each product's own.

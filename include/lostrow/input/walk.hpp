@@ -64,6 +64,8 @@ public:
     virtual void progress(std::int64_t done, std::int64_t total) = 0;
     /// How to read this file if it is not Unicode, as `parse_code_page` names it. By default, as Windows-1252.
     virtual std::string code_page(const std::string& /*name*/) const { return {}; }
+    /// A mail, a PDF or the like, which may hold a log. `what.help` says how to get it out.
+    virtual void unopened(const Problem& what) { skipped(what.file, what.message + "; " + what.help); }
 };
 
 /// Visits every file in the files, folders and archives named, in an order that does not depend on the order of

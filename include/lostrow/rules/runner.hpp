@@ -85,7 +85,6 @@ private:
     std::set<std::string> products_;
     std::set<std::string> formats_;
     std::set<std::string> excerpted_formats_; ///< Of search results, which leave out the lines between their hits.
-    std::map<std::string, std::string> unread_rows_; ///< By format: "2 rows of exceptions.txt".
 };
 
 /// Fills in a finding's sentences, values and quotations, from its first episode and its totals.

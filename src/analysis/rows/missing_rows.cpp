@@ -5,6 +5,8 @@
 #include "lostrow/model/table_name.hpp"
 #include "lostrow/model/text.hpp"
 
+#include <set>
+
 namespace lostrow::analysis {
 namespace {
 
@@ -13,6 +15,8 @@ constexpr std::string_view rows_file_help =
 
 /// Each column under the names that people give it. The first is the usual one.
 const std::vector<std::string_view> table_names = {"TABLE", "TABLE_NAME", "TABLENAME"};
+const std::vector<std::string_view> schema_names = {"SCHEMA",       "OWNER",       "SCHEMA_NAME", "SCHEMANAME",
+                                                    "TABLE_SCHEMA", "TABLE_OWNER", "TABSCHEMA"};
 const std::vector<std::string_view> key_names = {"KEY", "PK", "PRIMARY_KEY", "KEY_VALUE", "ID"};
 const std::vector<std::string_view> time_names = {"TIME", "TIMESTAMP", "DATETIME", "CHANGED_AT", "CREATED_AT", "DATE"};
 
@@ -76,7 +80,10 @@ private:
             throw Error("this row has a date but no time of day",
                         "give the time at which the row changed at the source");
         }
-        return {.table = normalize_table(table),
+        const std::string_view schema_column = row.columns.first_of(schema_names);
+        const bool takes_schema = !schema_column.empty() && !table.empty() && !contains(table, ".");
+        return {.table = normalize_table(std::string(takes_schema ? row.text(schema_column) : "") + "." +
+                                         std::string(table)),
                 .key = contains(key, "=") ? input::parse_key(key) : RowImage{{"", std::string(key)}},
                 .time = moment_of(*time.stamp),
                 .line = row.line,
@@ -163,6 +170,11 @@ std::vector<MissingRow> read_missing_rows(const std::string& path, DateOrder dat
                      .help = std::string(rows_file_help) + ". If compare wrote it, give compare --time-column",
                      .file = path});
     }
+    // A join or a second paste repeats a row, and rows count as evidence only if each is another.
+    std::set<std::tuple<std::string, std::string, Micros>> seen;
+    std::erase_if(visitor.rows, [&](const MissingRow& row) {
+        return !seen.emplace(lower(row.table), to_json(row.key), row.time.utc.value_or(row.time.local)).second;
+    });
     return std::move(visitor.rows);
 }
 

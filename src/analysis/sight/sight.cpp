@@ -100,14 +100,14 @@ Sight::Sight(Investigation& investigation, const Suspect& suspect, const Coverag
       products_with_whole_files_(
           investigation.db().texts("SELECT DISTINCT product FROM source WHERE status IN ('read', 'partial') "
                                    "AND id NOT IN (SELECT source_id FROM source_excerpt)")),
-      unread_(unread_lines(investigation, tasks_)) {}
+      unread_(unread_lines(investigation, tasks_)), lost_(lost_parts(investigation.db())) {}
 
 void Sight::judge(const rules::Rule& rule, Check& check) const {
     if (check.outcome != Outcome::ruled_out && check.outcome != Outcome::cannot_tell) {
         return;
     }
     for (const auto condition : {&Sight::only_excerpts, &Sight::unseen_time, &Sight::missing_hop, &Sight::unseen_task,
-                                 &Sight::unexplained_error}) {
+                                 &Sight::dropped_input, &Sight::unexplained_error}) {
         if (auto doubt = check.outcome == Outcome::ruled_out ? (this->*condition)(rule) : std::nullopt) {
             check.outcome = Outcome::cannot_tell;
             check.reason = std::move(doubt->reason);
@@ -203,6 +203,29 @@ std::optional<Doubt> Sight::unseen_task(const rules::Rule& rule) const {
         }
     }
     return std::nullopt;
+}
+
+/// A whole log of the time in question leaves nothing for a lost file to add about a brief event.
+bool Sight::could_have_shown(const LostPart& part, const rules::Rule& rule) const {
+    if (part.format.empty()) {
+        return !suspect_.at || bears_from_afar(rule);
+    }
+    if (std::ranges::any_of(part.views, [&](const std::string& view) { return contains(rule.match, view); })) {
+        return true;
+    }
+    if (rule.needs.empty() ? !is_among(rule.products, part.product) : !is_among(rule.needs, part.format)) {
+        return false;
+    }
+    return !part.is_log || std::ranges::any_of(tasks_, [&](const TaskLogs& logs) {
+        const auto file = std::ranges::find(logs.files, part.source_id, &LogFile::source_id);
+        return file != logs.files.end() &&
+               (!logs.in_question || !file->period || bears_from_afar(rule) || file->period->to < logs.in_question->to);
+    });
+}
+
+std::optional<Doubt> Sight::dropped_input(const rules::Rule& rule) const {
+    const auto lost = std::ranges::find_if(lost_, [&](const LostPart& part) { return could_have_shown(part, rule); });
+    return lost == lost_.end() ? std::nullopt : std::optional(Doubt{lost->sentence, rule.requests});
 }
 
 std::optional<Doubt> Sight::unexplained_error(const rules::Rule& rule) const {

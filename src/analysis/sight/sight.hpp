@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/sight/lost_parts.hpp"
 #include "analysis/sight/unread_lines.hpp"
 #include "lostrow/rules/rule.hpp"
 
@@ -27,6 +28,8 @@ private:
     std::optional<Doubt> only_excerpts(const rules::Rule& rule) const;
     std::optional<Doubt> missing_hop(const rules::Rule& rule) const;
     std::optional<Doubt> unseen_task(const rules::Rule& rule) const;
+    std::optional<Doubt> dropped_input(const rules::Rule& rule) const;
+    bool could_have_shown(const LostPart& part, const rules::Rule& rule) const;
     std::optional<Doubt> unexplained_error(const rules::Rule& rule) const;
     const UnreadLine* first_unread(const rules::Rule& rule, const std::function<bool(const UnreadLine&)>& fits) const;
 
@@ -35,6 +38,7 @@ private:
     std::vector<TaskLogs> tasks_;
     std::vector<std::string> products_with_whole_files_; ///< An empty name stands for a file of no product.
     std::vector<UnreadLine> unread_;
+    std::vector<LostPart> lost_;
 };
 
 } // namespace lostrow::analysis::sight

@@ -2,11 +2,15 @@
 #include "formats/neutral_formats.hpp"
 #include "lostrow/formats/query_export.hpp"
 #include "lostrow/input/typed.hpp"
+#include "lostrow/model/table_name.hpp"
 #include "lostrow/model/text.hpp"
 
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -55,7 +59,40 @@ struct Count {
     std::optional<std::int64_t> rows; ///< Nothing if the figures could be one number or two.
     std::int64_t line = 0;
     char separator = ',';
+    bool approximate = false;
+    std::int64_t result = 0; ///< A spool can count one table twice, by two queries.
+    bool is_grouped = false; ///< Its line has other columns, which may tell it from the table's other lines.
+    std::string partition;   ///< Empty unless those columns all name its partition.
 };
+
+/// What tells one of a table's lines from another.
+void note_grouping(const ExportRow& row, std::string_view count_name, Count& count) {
+    bool names_partition = true;
+    for (const std::string& column : row.columns.names) {
+        if (column != count_name && column != row.columns.first_of(table_columns) &&
+            column != row.columns.first_of(schema_columns)) {
+            count.is_grouped = true;
+            names_partition = names_partition && contains(column, "PARTITION") && !row.text(column).empty();
+            count.partition.append(row.text(column)) += '\n';
+        }
+    }
+    count.partition = names_partition ? count.partition : "";
+}
+
+/// Partitions add up to their table. Days, indexes or a mere repeat may not.
+std::optional<std::int64_t> total_of(const std::vector<Count>& lines) {
+    std::set<std::string_view> partitions;
+    std::int64_t total = 0;
+    for (const Count& line : lines) {
+        partitions.insert(line.partition);
+        total += std::min(line.rows.value_or(0), std::numeric_limits<std::int64_t>::max() - total);
+    }
+    const auto repeats_first = [&](const Count& line) { return !line.is_grouped && line.rows == lines.front().rows; };
+    if (lines.size() == 1 || std::ranges::all_of(lines, repeats_first)) {
+        return lines.front().rows;
+    }
+    return partitions.size() == lines.size() && !partitions.contains("") ? std::optional(total) : std::nullopt;
+}
 
 /// `SHOP.ORDERS,1200`, with any separator, `SHOP.ORDERS=1,200` or `Order Lines;12`.
 std::optional<Count> bare_count(std::string_view line) {
@@ -99,18 +136,25 @@ private:
             is_lone_count(row.columns) ? table_counted_by(row.query) : std::string(text_of(row, table_columns));
         const std::optional<std::int64_t> rows = input::read_count(row.text(column));
         has_headings_ = true;
+        if (const std::string_view schema = text_of(row, schema_columns);
+            !schema.empty() && !table.empty() && !contains(table, ".")) {
+            table = std::string(schema) + "." + table;
+        }
         if (table.empty() || !rows) {
             record.kind = RecordKind::unparsed;
+            ++unread_;
             sink.problem({.message = table.empty() ? "this count is not used, because it names no whole table"
                                                    : "the count of " + shorten(table, 80) + " is not a whole number",
                           .help = "give each table's exact count, with every digit",
                           .line = row.line});
-            return;
         }
-        if (const std::string_view schema = text_of(row, schema_columns); !schema.empty() && !contains(table, ".")) {
-            table = std::string(schema) + "." + table;
-        }
-        add({table, rows, row.line}, std::ranges::count(estimate_columns, column) > 0, sink);
+        Count count{.table = table,
+                    .rows = rows,
+                    .line = row.line,
+                    .approximate = std::ranges::count(estimate_columns, column) > 0,
+                    .result = row.result};
+        note_grouping(row, column, count);
+        add(std::move(count));
     }
 
     void other_line(Record& record, RecordSink& sink) override {
@@ -123,7 +167,7 @@ private:
         const std::string_view text = trim(record.raw);
         if (const auto rows = is_under_dashes_ && !asked_.empty() ? input::read_count(text) : std::nullopt) {
             record.kind = RecordKind::message;
-            add({std::exchange(asked_, {}), rows, record.line}, false, sink);
+            add({.table = std::exchange(asked_, {}), .rows = rows, .line = record.line, .result = -record.line});
         } else if (find_ignoring_case(text, "select") != text.npos) {
             asked_ = table_counted_by(text);
         } else if (!text.empty() && !contains(text, "--") && !lower(text).ends_with("go")) {
@@ -143,14 +187,19 @@ private:
                               .help = "if it is one, write it as TABLE,N",
                               .line = count.line});
             } else if (count.rows) {
-                add(count, false, sink);
+                add(count);
             } else {
+                ++unread_;
                 sink.problem({.message = "cannot tell whether " + shorten(count.table, 80) + " has one count or two",
                               .help = "give one count a line, with no thousands separators",
                               .line = count.line});
             }
         }
-        check_counts(side_, has_counts_, sink);
+        emit_totals(sink);
+        if (unread_ > 0) {
+            sink.describe({.attrs = Attributes().number("unread_rows", unread_)});
+        }
+        check_counts(side_, has_counts_ || unread_ > 0, sink);
     }
 
     /// Each row that is not used has a problem of its own.
@@ -161,16 +210,36 @@ private:
         return column.empty() ? column : row.text(column);
     }
 
-    void add(const Count& count, bool approximate, RecordSink& sink) {
-        if (equals_ignoring_case(count.table, "total") || equals_ignoring_case(count.table, "grand total")) {
-            return;
+    void add(Count count) {
+        if (!count.table.empty() && !equals_ignoring_case(count.table, "total") &&
+            !equals_ignoring_case(count.table, "grand total")) {
+            by_table_[{count.result, normalize_table(count.table)}].push_back(std::move(count));
         }
-        has_counts_ = true;
-        sink.event(counted_event(count.table, count.rows.value_or(0), count.line, approximate));
+    }
+
+    void emit_totals(RecordSink& sink) {
+        for (const auto& [key, lines] : by_table_) {
+            const Count& first = lines.front();
+            if (!std::ranges::all_of(lines, [](const Count& line) { return line.rows.has_value(); })) {
+                continue; // The line that could not be read has its problem.
+            }
+            if (const std::optional<std::int64_t> total = total_of(lines)) {
+                has_counts_ = true;
+                sink.event(counted_event(first.table, *total, first.line, first.approximate));
+                continue;
+            }
+            unread_ += std::ssize(lines);
+            sink.problem({.message = shorten(key.second, 80) + " has " + counted(std::ssize(lines), "count") +
+                                     ", perhaps one for each day or schema, so none is used",
+                          .help = "give one total for each table, with its schema",
+                          .line = first.line});
+        }
     }
 
     Side side_;
     std::vector<Count> listed_;
+    std::map<std::pair<std::int64_t, std::string>, std::vector<Count>> by_table_;
+    std::int64_t unread_ = 0;
     std::string asked_; ///< The table of a count that was echoed and has no heading.
     bool is_under_dashes_ = false;
     bool has_headings_ = false;

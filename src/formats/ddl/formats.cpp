@@ -33,6 +33,17 @@ std::string_view dialect_of(const std::string& statement) {
     return "";
 }
 
+/// Of a file's last statement, if nothing ended it: a table or a key that stops before its list of columns does.
+bool is_unfinished(const std::string& statement) {
+    static const RE2 has_columns(
+        R"((?is)^(?:create\s*$|create\s+(?:or\s+replace\s+)?(?:u|t\w*(?:\s|$))|)"
+        R"(alter\s+table\s+(?:only\s+)?\S*\s*(?:ad?\s*)?$|alter\s.*\sadd(?:\s*\w{0,2}\s*$|\s+(?:con|uni|pri))))");
+    static const RE2 other_object(R"((?i)^create\s+(?:or\s+replace\s+)?(?:user|type|trigger|tablespace)\b)");
+    const auto opened = std::ranges::count(statement, '(');
+    return (opened == 0 || opened > std::ranges::count(statement, ')')) && RE2::PartialMatch(statement, has_columns) &&
+           !RE2::PartialMatch(statement, other_object);
+}
+
 /// Table definitions, as a script or as a client printed them.
 ///   CREATE TABLE [dbo].[Orders]([Id] [int] NOT NULL, CONSTRAINT [PK_Orders] PRIMARY KEY CLUSTERED ([Id] ASC))
 ///   GO
@@ -57,7 +68,12 @@ private:
 
     void end(RecordSink& sink) override {
         splitter_.line(psql_.as_sql("").value_or(""), 0, [&](const Statement& s) { read(s, sink); });
-        splitter_.flush([&](const Statement& s) { read(s, sink); });
+        splitter_.flush([&](const Statement& s) {
+            read(s, sink);
+            if (is_unfinished(s.text)) {
+                note_cut(s.line, "the file ends inside a statement, so keys that came after it are unknown", sink);
+            }
+        });
         if (!names_a_table_) {
             sink.problem({.message = "the file holds no CREATE TABLE with columns",
                           .help = "ask for the table's CREATE script; `lostrow ask` prints the command",
@@ -82,7 +98,15 @@ private:
             sink.problem({.message = "a definition of " + normalize_table(table) + " is cut short or not understood",
                           .help = "ask for it again; in SQL*Plus, SET LONG 2000000 LONGCHUNKSIZE 32767 LINESIZE 32767",
                           .line = statement.line});
+        } else if (phrase_length(statement.text, "create unique") > 0) {
+            note_cut(statement.line, "a unique index is cut short before its table's name", sink);
         }
+    }
+
+    /// A dump lists keys after all its tables, so any table may have lost one.
+    static void note_cut(std::int64_t line, std::string message, RecordSink& sink) {
+        sink.describe({.attrs = Attributes().flag("is_cut", true)});
+        sink.problem({.message = std::move(message), .help = "ask for the whole script again", .line = line});
     }
 
     PsqlListing psql_;

@@ -21,8 +21,9 @@ CREATE TABLE definition_notes (
 CREATE VIEW ddl_file AS
 SELECT s.side, s.file, t.id AS source_id, json_extract(t.attrs, '$.dialect') AS dialect
 FROM source s
-JOIN source t ON t.format = 'ddl' AND t.status IN ('read', 'partial')
-             AND iif(s.status = 'duplicate', t.sha256 = s.sha256, t.id = s.id)
+CROSS JOIN source t ON t.id = iif(s.status = 'duplicate',
+                                  (SELECT id FROM source WHERE sha256 = s.sha256 AND status IN ('read', 'partial')), s.id)
+                   AND t.format = 'ddl' AND t.status IN ('read', 'partial')
 WHERE s.side IS NOT NULL;
 
 CREATE VIEW unsided_ddl AS

@@ -129,6 +129,7 @@ Block case_summary(const Material& material) {
     if (!answer.coverage.excerpts.empty()) {
         summary.add_fact("Excerpts", excerpts_text(answer.coverage.excerpts));
     }
+    summary.add_fact("Inputs with problems", unread_files_text(answer.coverage.unread));
     summary.add_fact("Down", material.worded(join(outage_lines(answer.down, 3), " ")));
     summary.add_fact("As reported", suspect_words(answer.suspect));
     if (material.options.disclosure == Disclosure::revealed) {

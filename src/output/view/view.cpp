@@ -27,6 +27,9 @@ std::vector<std::string> opening_sentences(const analysis::Answer& answer) {
     if (!answer.coverage.excerpts.empty()) {
         lines.push_back(excerpts_text(answer.coverage.excerpts));
     }
+    if (!answer.coverage.unread.empty()) {
+        lines.push_back("Inputs with problems: " + unread_files_text(answer.coverage.unread) + ".");
+    }
     std::ranges::move(outage_lines(answer.down, 3), std::back_inserter(lines));
     std::ranges::copy(answer.notes, std::back_inserter(lines));
     std::erase(lines, "");

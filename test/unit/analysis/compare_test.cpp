@@ -2,6 +2,7 @@
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/text.hpp"
 #include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
 
 #include <rapidcheck.h>
 
@@ -18,16 +19,10 @@ using KeyedValues = std::vector<std::pair<int, std::string>>;
 
 class ExportFiles {
 public:
-    ExportFiles() { std::filesystem::create_directory(folder_); }
-    ~ExportFiles() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
-    }
-
     /// The target has another separator, column order and spelling of its keys.
     CompareRequest request(const KeyedValues& source, const KeyedValues& target) const {
         CompareRequest request{
-            .source_path = folder_ / "s.csv", .target_path = folder_ / "t.csv", .key_columns = {"ID"}};
+            .source_path = folder_.path() / "s.csv", .target_path = folder_.path() / "t.csv", .key_columns = {"ID"}};
         std::ofstream ours(request.source_path);
         std::ofstream theirs(request.target_path);
         ours << "ID,V\n";
@@ -43,8 +38,7 @@ public:
     }
 
 private:
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / ("lostrow-compare-" + std::to_string(std::random_device()()));
+    test::ScratchFolder folder_;
 };
 
 using KeysByKind = std::map<DifferenceKind, std::multiset<int>>;

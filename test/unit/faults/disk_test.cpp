@@ -1,5 +1,6 @@
 #include "lostrow/link/open_case.hpp"
 #include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
 #include "unit/faults/failing_disk.hpp"
 
 #include <sqlite3.h>
@@ -14,14 +15,6 @@ namespace {
 
 class ScratchCase {
 public:
-    ScratchCase() { std::filesystem::create_directory(folder_); }
-    ~ScratchCase() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
-    }
-    ScratchCase(const ScratchCase&) = delete;
-    ScratchCase& operator=(const ScratchCase&) = delete;
-
     void ingest(const std::string& task) const {
         const std::string log = "2025-03-11T08:00:00 [TASK_MANAGER ]I:  Task '" + task +
                                 "' running CDC only in resume mode\n"
@@ -32,15 +25,15 @@ public:
 
     void save() const {
         if (std::filesystem::exists(path())) {
-            std::filesystem::copy_file(path(), folder_ / "saved");
+            std::filesystem::copy_file(path(), folder_.path() / "saved");
         }
     }
 
     void restore() const {
         std::filesystem::remove(path());
         std::filesystem::remove(path() + "-journal");
-        if (std::filesystem::exists(folder_ / "saved")) {
-            std::filesystem::copy_file(folder_ / "saved", path());
+        if (std::filesystem::exists(folder_.path() / "saved")) {
+            std::filesystem::copy_file(folder_.path() / "saved", path());
         }
     }
 
@@ -52,7 +45,7 @@ public:
         const auto bytes = [](const std::filesystem::path& file) {
             return (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
         };
-        return bytes(path()) == bytes(folder_ / "saved") && !std::filesystem::exists(path() + "-journal");
+        return bytes(path()) == bytes(folder_.path() / "saved") && !std::filesystem::exists(path() + "-journal");
     }
 
     /// Every row of every table, as any SQLite client sees them.
@@ -72,7 +65,7 @@ public:
     }
 
 private:
-    std::string path() const { return folder_ / "case.db"; }
+    std::string path() const { return folder_.path() / "case.db"; }
 
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connect() const {
         sqlite3* db = nullptr;
@@ -92,8 +85,7 @@ private:
         return found;
     }
 
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / ("lostrow-test-" + std::to_string(std::random_device()()));
+    test::ScratchFolder folder_;
 };
 
 // There are about a thousand operations. The release build fails each; the slower builds, a sample.

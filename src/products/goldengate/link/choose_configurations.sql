@@ -19,8 +19,8 @@ WHERE run IS NULL AND task IN (SELECT task FROM gg_configuration WHERE run IS NO
 
 -- A run also applies the backlog, so its parameters concern rows that changed since the run before it ended.
 UPDATE gg_configuration
-SET (from_seq, to_seq) = (SELECT coalesce((SELECT max(end_seq) FROM gg_run p WHERE p.task IS r.task AND p.seq < r.seq),
-                                          r.seq), r.next_seq
+SET (from_seq, to_seq) = (SELECT coalesce((SELECT end_seq FROM gg_run p WHERE p.task IS r.task AND p.seq < r.seq
+                                           ORDER BY p.seq DESC), r.seq), r.next_seq
                           FROM gg_run r WHERE r.id = gg_configuration.run)
 WHERE in_use AND run IS NOT NULL;
 

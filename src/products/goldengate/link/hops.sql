@@ -16,6 +16,7 @@ WITH mention AS (
     WHERE kind = 'command.issued' AND attrs ->> 'verb' IN ('add', 'alter'))
 SELECT DISTINCT task, access, lower(regexp_capture(path, '(?:^|[/\\])([^/\\.]{1,2}?)(?:\d{6}|\d{9})?\.?$')) AS trail
 FROM mention WHERE task IS NOT NULL AND trail IS NOT NULL;
+CREATE INDEX temp.gg_trail_by_task ON gg_trail (task, access);
 
 -- Without its parameters, a pump shows itself by reading a trail, and an initial load by how it was added.
 INSERT INTO hop (product, task, role, fed_by, feeds, captures, loads, lists_tables)
@@ -41,12 +42,14 @@ WHERE c.in_use AND c.task IS NOT NULL;
 CREATE TEMP TABLE gg_schema AS
 SELECT DISTINCT task, coalesce(regexp_capture(table_name, '^(.*)\.'), '*') AS name
 FROM hop_table WHERE product = 'goldengate' AND includes;
+CREATE INDEX temp.gg_schema_by_task ON gg_schema (task);
 
 -- The writer of a group's trail feeds it. Failing that, a group with the same schemas may. A Replicat reads from a
 -- pump before an Extract. Both ends of a pump often give their trails one name, so the Extract's proves nothing beside
 -- a pump whose own is unknown.
 INSERT INTO hop_feed
-WITH pair AS (
+WITH writer AS MATERIALIZED (SELECT * FROM hop WHERE product = 'goldengate' AND feeds IS NOT NULL),
+pair AS (
     SELECT d.task, u.task AS upstream, u.role = 'pump' AS is_pump,
            EXISTS (SELECT 1 FROM gg_trail r JOIN gg_trail w ON w.trail = r.trail
                    WHERE r.task = d.task AND r.access = 'read' AND w.task = u.task AND w.access = 'write')
@@ -58,7 +61,7 @@ WITH pair AS (
            NOT (d.lists_tables AND u.lists_tables)
                OR EXISTS (SELECT 1 FROM gg_schema a JOIN gg_schema b ON same_table(a.name, b.name)
                           WHERE a.task = d.task AND b.task = u.task) AS shares_schema
-    FROM hop d JOIN hop u ON u.product = d.product AND u.feeds IS NOT NULL AND (u.role <> 'pump' OR d.role <> 'pump')
+    FROM hop d CROSS JOIN writer u ON u.role <> 'pump' OR d.role <> 'pump'
     WHERE d.product = 'goldengate' AND d.fed_by IS NOT NULL
 ), ranked AS (
     SELECT *, rank() OVER (PARTITION BY task ORDER BY is_stated DESC, shares_schema DESC, trails_are_known, is_pump DESC)

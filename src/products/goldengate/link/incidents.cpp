@@ -57,11 +57,7 @@ std::string statement_verb(std::string_view text) {
 } // namespace
 
 IncidentTracker::IncidentTracker(store::Database& db, std::string task) : db_(db), task_(std::move(task)) {
-    target_is_oracle_ = db_.integer(R"(SELECT 1 FROM raw_setting r JOIN source s ON s.id = r.source_id
-                                       WHERE r.name = 'target_type' AND r.value = 'Oracle'
-                                         AND coalesce(r.task, s.task) = ?)",
-                                    task_)
-                            .has_value();
+    target_is_oracle_ = db_.integer("SELECT 1 FROM gg_oracle_writer WHERE task = ?", task_).has_value();
 }
 
 std::optional<Abend> IncidentTracker::close_before(const Sighting& seen, bool is_start) {

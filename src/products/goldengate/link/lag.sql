@@ -2,6 +2,7 @@
 -- writes: lag_sample
 
 CREATE TEMP TABLE gg_role AS SELECT task, role FROM gg_groups;
+CREATE INDEX temp.gg_role_by_task ON gg_role (task);
 
 -- A group's lag is as of its last checkpoint, which a group that is down or hung wrote long ago.
 INSERT INTO lag_sample (lane, seq, kind, read_lag_us, write_lag_us, age_us, own_us, side)
@@ -38,13 +39,14 @@ CREATE INDEX temp.gg_trail_event_by_file ON gg_trail_event (lane, kind, prefix, 
 
 -- Who writes what each group reads. A pump's two trails often share a name, and a Replicat then reads the pump's.
 CREATE TEMP TABLE gg_trail_writer AS
-WITH used AS MATERIALIZED (SELECT DISTINCT lane, kind, prefix, role FROM gg_trail_event)
-SELECT r.lane, r.prefix, min(w.lane) AS writer, 0 AS names_old_file
-FROM used r JOIN used w ON w.prefix = r.prefix AND w.kind = 'trail.written' AND w.lane <> r.lane
-WHERE r.kind = 'trail.opened'
-  AND (w.role IS 'pump') = (r.role IS 'replicat'
-                            AND EXISTS (SELECT 1 FROM used p WHERE p.role = 'pump' AND p.prefix = r.prefix))
-GROUP BY r.lane, r.prefix HAVING count(DISTINCT w.lane) = 1;
+WITH used AS MATERIALIZED (SELECT DISTINCT lane, kind, prefix, role FROM gg_trail_event),
+written AS MATERIALIZED (
+    SELECT prefix, role IS 'pump' AS is_pump, min(lane) AS one, max(lane) AS other, count(DISTINCT lane) AS writers
+    FROM used WHERE kind = 'trail.written' GROUP BY 1, 2)
+SELECT r.lane, r.prefix, iif(w.one = r.lane, w.other, w.one) AS writer, 0 AS names_old_file
+FROM used r JOIN written w ON w.prefix = r.prefix
+WHERE r.kind = 'trail.opened' AND w.writers - (r.lane IN (w.one, w.other)) = 1
+  AND w.is_pump = (r.role IS 'replicat' AND r.prefix IN (SELECT prefix FROM used WHERE role = 'pump'));
 
 -- A rollover is taken to name the new file, unless a reader had that file open before it.
 UPDATE gg_trail_writer AS t SET names_old_file = EXISTS (

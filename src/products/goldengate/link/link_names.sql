@@ -27,12 +27,14 @@ WHERE n.table_name IS NULL AND same_table(n.target_table, l.target_table)
 
 -- MAP shop.*, TARGET dw.* keeps the table's own name.
 INSERT OR IGNORE INTO table_alias
+WITH unlinked AS MATERIALIZED (
+    SELECT DISTINCT target_table FROM gg_name WHERE target_table COLLATE NOCASE NOT IN (SELECT target_name FROM table_alias)),
+wildcard AS MATERIALIZED (
+    SELECT DISTINCT table_name, target_table FROM gg_mapping
+    WHERE table_name REGEXP '^[^*?]+\.[^.]*\*[^.]*$'
+      AND regexp_capture(table_name, '([^.]*)$') = regexp_capture(target_table, '([^.]*)$'))
 SELECT n.target_table, regexp_capture(m.table_name, '^(.*\.)') || regexp_capture(n.target_table, '([^.]*)$')
-FROM gg_name n
-JOIN (SELECT DISTINCT table_name, target_table FROM gg_mapping WHERE table_name REGEXP '^[^*?]+\.[^.]*\*[^.]*$') m
-  ON same_table(m.target_table, n.target_table)
- AND regexp_capture(m.table_name, '([^.]*)$') = regexp_capture(m.target_table, '([^.]*)$')
-WHERE n.target_table COLLATE NOCASE NOT IN (SELECT target_name FROM table_alias);
+FROM unlinked n CROSS JOIN wildcard m ON same_table(m.target_table, n.target_table);
 
 -- "No unique key" may name a bare table. The key that is announced next has its whole name.
 INSERT OR REPLACE INTO event_fix (raw_id, table_name)

@@ -5,6 +5,7 @@ CREATE TEMP TABLE gg_known AS
 SELECT task FROM source WHERE product = 'goldengate' AND task IS NOT NULL AND format <> 'gg_discard'
 UNION SELECT r.task FROM source s CROSS JOIN raw_setting r ON r.source_id = s.id
 WHERE s.product = 'goldengate' AND r.task IS NOT NULL;
+CREATE INDEX temp.gg_known_by_task ON gg_known (task);
 
 CREATE TEMP TABLE gg_named_file AS
 SELECT id AS source_id, task, upper(regexp_capture(file, '([^/\\.]*)(?:\.[^/\\]*)?$')) AS stem
@@ -16,7 +17,7 @@ SELECT f.source_id, substr(n.name, 1, length(k.task) + 3)
 FROM gg_named_file f
 JOIN (SELECT source_id, task AS name FROM gg_named_file WHERE task NOT IN gg_known
       UNION ALL SELECT source_id, stem FROM gg_named_file) n USING (source_id)
-JOIN gg_known k ON substr(n.name, 1, length(k.task)) = k.task
+CROSS JOIN gg_known k ON k.task IN (substr(n.name, 1, length(n.name) - 3), substr(n.name, 1, length(n.name) - 4))
                AND substr(n.name, length(k.task) + 1) REGEXP '^[0-9AM]\d\d\d?$'
 WHERE coalesce(f.task, k.task) IN (k.task, substr(n.name, 1, length(k.task) + 3))
   AND substr(n.name, 1, length(k.task) + 3) NOT IN gg_known
@@ -46,7 +47,7 @@ GROUP BY u.source_id HAVING count(DISTINCT coalesce(r.task, t.task)) = 1;
 -- Failing that, its name may be a known group's.
 INSERT OR IGNORE INTO source_task
 SELECT f.source_id, 0, k.task FROM gg_named_file f
-JOIN gg_known k ON f.stem = k.task OR (f.stem GLOB '*[0-9]' AND substr(f.stem, 1, length(f.stem) - 1) = k.task)
+CROSS JOIN gg_known k ON k.task IN (f.stem, iif(f.stem GLOB '*[0-9]', substr(f.stem, 1, length(f.stem) - 1), NULL))
 ORDER BY length(k.task) DESC;
 
 DROP TABLE gg_unnamed_event;

@@ -13,15 +13,20 @@ SELECT s.id AS source_id, s.format = 'ggserr' AS is_error_log, s.first_us, s.las
 FROM source s WHERE s.format IN ('ggserr', 'gg_report', 'gg_console') AND s.status IN ('read', 'partial');
 
 CREATE TEMP TABLE gg_message AS
+WITH beside AS (
+    SELECT *, min(first_us) OVER before AS from_a, min(first_us) OVER after AS from_b,
+           max(last_us) OVER before AS to_a, max(last_us) OVER after AS to_b
+    FROM gg_log WINDOW before AS (ORDER BY copy GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING),
+                       after AS (ORDER BY copy DESC GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))
 SELECT r.id, l.source_id, l.copy, l.is_error_log, r.local_us / 1000000 AS second, r.offset_minutes,
        coalesce(r.task, l.task, '') || ' ' || r.code || ' ' ||
        substr(replace(substr(r.text, 1, instr(r.text || char(10), char(10)) - 1), ' ', ''), 1, 160) AS wording
-FROM gg_log l CROSS JOIN raw_event r ON r.source_id = l.source_id
-WHERE r.code IS NOT NULL AND r.local_us IS NOT NULL
-  AND EXISTS (SELECT 1 FROM gg_log o WHERE o.copy <> l.copy
-              AND r.local_us BETWEEN o.first_us - 15 * 3600000000 AND o.last_us + 15 * 3600000000)
-  AND NOT EXISTS (SELECT 1 FROM shadow h
-                  WHERE h.source_id = r.source_id AND r.line BETWEEN h.first_line AND h.last_line);
+FROM beside l CROSS JOIN raw_event r ON r.source_id = l.source_id
+WHERE r.code IS NOT NULL AND coalesce(from_a, from_b) IS NOT NULL
+  AND (r.local_us BETWEEN from_a - 15 * 3600000000 AND to_a + 15 * 3600000000
+       OR r.local_us BETWEEN from_b - 15 * 3600000000 AND to_b + 15 * 3600000000)
+  AND r.line > coalesce((SELECT last_line FROM shadow h WHERE h.source_id = r.source_id AND h.first_line <= r.line
+                         ORDER BY h.first_line DESC LIMIT 1), -1);
 CREATE INDEX temp.gg_message_by_wording ON gg_message (wording, second);
 
 -- An error log may be kept in UTC beside a report in local time. The messages that the report has only once then

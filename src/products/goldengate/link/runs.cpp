@@ -18,6 +18,14 @@ constexpr Micros preamble_length = one_minute;
 
 } // namespace
 
+RunTracker::RunTracker(store::Database& db, std::string task)
+    : db_(db), task_(std::move(task)),
+      rolls_reports_over_(
+          db.integer(R"(SELECT 1 FROM gg_configuration c CROSS JOIN gg_parameter p ON p.configuration = c.id
+                                        WHERE c.task = ? AND p.name = 'REPORTROLLOVER')",
+                     task_)
+              .has_value()) {}
+
 /// RORD003, RORDA00 and RORDM00 start and stop under their group's parameter file, also in mid-run.
 bool RunTracker::is_thread(const Sighting& seen) const {
     const std::string group = seen.attribute("group");
@@ -43,12 +51,7 @@ bool RunTracker::is_rollover(const Sighting& seen) const {
                                AND seq > ? AND abs(coalesce(utc_us - ?, local_us - ?)) <= ?)",
                             task_, seen.seq, seen.when->utc, seen.when->local, start_spread);
     }
-    const bool rolls_over =
-        db_.integer(R"(SELECT 1 FROM gg_configuration c JOIN gg_parameter p ON p.configuration = c.id
-                                           WHERE c.task = ? AND p.name = 'REPORTROLLOVER')",
-                    task_)
-            .has_value();
-    return run_->pid && run_->pid == seen.number("pid") && (rolls_over || seen.attribute("echoed") != "1");
+    return run_->pid && run_->pid == seen.number("pid") && (rolls_reports_over_ || seen.attribute("echoed") != "1");
 }
 
 bool RunTracker::begins_run(const Sighting& seen) const {
@@ -79,8 +82,9 @@ bool RunTracker::begins_run(const Sighting& seen) const {
 
 bool RunTracker::follows_hole(const Sighting& seen) const {
     return seen.when && run_->last.when &&
-           db_.integer(R"(SELECT 1 FROM holes WHERE product = 'goldengate' AND task IS ?
-                          AND micros(end_time) > ? AND micros(time) < ?)",
+           db_.integer(R"(SELECT 1 FROM lane l WHERE product = 'goldengate' AND task IS ?1 AND ?3 > (
+                              SELECT micros(time) FROM hole WHERE lane = l.id AND end_time >= substr(iso_time(?2), 1, 19)
+                                AND micros(end_time) > ?2 ORDER BY end_time))",
                        store::or_null(task_), run_->last.when->local, seen.when->local + 1);
 }
 

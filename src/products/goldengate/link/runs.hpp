@@ -24,7 +24,7 @@ struct Run {
 /// Tells one group's runs apart. A start leaves up to four signs in three files, and threads repeat them.
 class RunTracker {
 public:
-    RunTracker(store::Database& db, std::string task) : db_(db), task_(std::move(task)) {}
+    RunTracker(store::Database& db, std::string task);
 
     bool is_start(const Sighting& seen) const { return start_sign(seen) != 0; }
     /// Whether this event shows that a new process began.
@@ -49,6 +49,7 @@ private:
 
     store::Database& db_;
     std::string task_;
+    bool rolls_reports_over_;
     std::string role_;
     std::optional<Run> run_;
 };

@@ -3,6 +3,12 @@
 -- Reports and discard files of one thread of a coordinated or parallel Replicat.
 CREATE TABLE gg_thread_file (source_id INTEGER PRIMARY KEY, thread TEXT NOT NULL);
 
+-- The groups that write to Oracle, whose errors they give by number alone.
+CREATE TABLE gg_oracle_writer (task TEXT PRIMARY KEY);
+INSERT OR IGNORE INTO gg_oracle_writer
+SELECT coalesce(r.task, s.task) FROM source s CROSS JOIN raw_setting r ON r.source_id = s.id
+WHERE s.product = 'goldengate' AND r.name = 'target_type' AND r.value = 'Oracle';
+
 -- One list of parameters: a file, or a run's echo in its report.
 CREATE TABLE gg_configuration (
     id INTEGER PRIMARY KEY,
@@ -15,6 +21,8 @@ CREATE TABLE gg_configuration (
     in_use INTEGER NOT NULL DEFAULT 0, -- the best account of its group for some period; an echo outranks a file
     from_seq INTEGER, to_seq INTEGER
 );
+CREATE INDEX gg_configuration_by_task ON gg_configuration (task);
+CREATE INDEX gg_configuration_by_run ON gg_configuration (run);
 -- Its statements, with includes and macros expanded.
 CREATE TABLE gg_parameter (
     configuration INTEGER NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, file TEXT NOT NULL, line INTEGER NOT NULL
@@ -47,6 +55,7 @@ CREATE TABLE gg_run (
 CREATE INDEX gg_run_by_task ON gg_run (task, seq);
 CREATE TABLE gg_launch (source_id INTEGER NOT NULL, line INTEGER NOT NULL, run INTEGER NOT NULL);
 CREATE INDEX gg_launch_by_run ON gg_launch (run);
+CREATE INDEX gg_launch_by_line ON gg_launch (source_id, line);
 
 -- An error with its cascade. Restarts that fail in the same place share a loop.
 CREATE TABLE gg_incident (
@@ -57,6 +66,7 @@ CREATE TABLE gg_incident (
     lines INTEGER NOT NULL,
     is_cut INTEGER NOT NULL DEFAULT 0 -- the file ends on a failed change, before Replicat abended or went on
 );
+CREATE INDEX gg_incident_by_task ON gg_incident (task);
 CREATE TABLE gg_incident_event (seq INTEGER PRIMARY KEY, incident INTEGER NOT NULL);
 CREATE INDEX gg_incident_event_by_incident ON gg_incident_event (incident);
 

@@ -8,7 +8,6 @@ SELECT a.lane, a.file, a.line, a.time, a.seq, a.utc_us, b.file, b.line, b.time, 
        CASE r.ending WHEN 'stopped' THEN 'orderly' WHEN 'abended' THEN 'failed' WHEN 'forced' THEN 'killed'
                      WHEN 'vanished' THEN 'crashed' WHEN 'open' THEN 'ongoing' ELSE r.ending END,
        r.ending, r.ending NOT IN ('open', 'unknown', 'vanished'), coalesce('group ' || r.task, 'the group'), r.role,
-       r.task IS NOT 'MGR' AND NOT EXISTS (SELECT 1 FROM gg_configuration c
-                                           WHERE c.task = r.task AND c.in_use AND c.role = 'load')
+       r.task IS NOT 'MGR' AND NOT coalesce(r.task IN (SELECT task FROM gg_configuration WHERE in_use AND role = 'load'), 0)
 FROM gg_run r CROSS JOIN events a ON a.seq = r.seq CROSS JOIN events b ON b.seq = r.end_seq
 ORDER BY r.id;

@@ -4,13 +4,13 @@
 
 -- Every table that a sync log, a monitor or a policy names, with its last run and its queue.
 CREATE TABLE sync_tables AS
-WITH last_run AS (
-    SELECT * FROM sync_runs WHERE id IN (SELECT max(id) FROM sync_runs GROUP BY lower(table_name))
+WITH last_run AS MATERIALIZED (
+    SELECT *, lower(table_name) AS name FROM sync_runs WHERE id IN (SELECT max(id) FROM sync_runs GROUP BY lower(table_name))
 ),
+queue AS MATERIALIZED (SELECT *, lower(table_name) AS name FROM sync_queues),
+policy AS MATERIALIZED (SELECT *, lower(table_name) AS name FROM cdc_policies),
 named AS (
-    SELECT lower(table_name) AS name FROM last_run WHERE table_name IS NOT NULL
-    UNION SELECT lower(table_name) FROM sync_queues
-    UNION SELECT lower(table_name) FROM cdc_policies
+    SELECT name FROM last_run WHERE name IS NOT NULL UNION SELECT name FROM queue UNION SELECT name FROM policy
 )
 SELECT coalesce(r.table_name, q.table_name, p.table_name) AS table_name, r.task,
        r.ending, r.last_applied, r.is_exact, r.applied_until, r.end_file AS run_file, r.end_line AS run_line,
@@ -21,9 +21,9 @@ SELECT coalesce(r.table_name, q.table_name, p.table_name) AS table_name, r.task,
             WHEN r.is_exact OR r.last_applied >= q.last_queued
             THEN min(q.queued, max(0, q.last_queued - coalesce(r.last_applied, 0))) END AS waiting
 FROM named n
-LEFT JOIN last_run r ON lower(r.table_name) = n.name
-LEFT JOIN sync_queues q ON lower(q.table_name) = n.name
-LEFT JOIN cdc_policies p ON lower(p.table_name) = n.name;
+LEFT JOIN last_run r ON r.name = n.name
+LEFT JOIN queue q ON q.name = n.name
+LEFT JOIN policy p ON p.name = n.name;
 
 -- The figures behind "can we cut over?".
 CREATE VIEW counts_openedge AS

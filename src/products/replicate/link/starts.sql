@@ -9,6 +9,7 @@ SELECT lane, task, seq, file, line, time, local_us, utc_us, position,
        lower(attrs ->> 'scope') AS scope, attrs ->> 'mode' AS mode,
        row_number() OVER (PARTITION BY lane ORDER BY seq) AS run
 FROM events WHERE kind = 'run.start' AND product = 'replicate';
+CREATE INDEX task_start_by_line ON task_start (lane, file, line);
 
 -- The earliest point that a CDC-only task's fresh starts read from, on its log's clock; NULL for an SCN or LSN.
 -- A start from a timestamp that names no zone is `unzoned`: it may be in UTC.

@@ -26,7 +26,8 @@ SELECT l.task, r.number, r.file, r.line, r.time, r.end_file, r.end_line, r.end_t
        l.product, r.lane, r.seq, coalesce(n.seq, 1 << 62) AS next_seq, r.crash_seq
 FROM replicate_run r
 JOIN lane l ON l.id = r.lane
-LEFT JOIN replicate_run n ON n.lane = r.lane AND n.number = r.number + 1;
+LEFT JOIN replicate_run n ON n.lane = r.lane AND n.number = r.number + 1
+                         AND r.number = n.number - 1; -- Said both ways, so that either side is found by its key.
 
 CREATE VIEW replicate_load AS SELECT * FROM table_load;
 

@@ -78,7 +78,8 @@ void for_each_task(store::Database& db, const std::function<void(const TaskHisto
         "  'run.saved_state', 'run.end', 'run.process_stopped', 'run.crash', 'run.killed', 'task.fatal_error', "
         "  'task.recoverable_error', 'error.unwinding', 'log.closed', 'log.rolled_over', 'log.cut') ORDER BY e.seq");
 
-    for (store::Statement lane = db.query("SELECT id FROM lane WHERE product = 'replicate'"); lane.step();) {
+    for (store::Statement lane = db.query("SELECT id FROM lane WHERE product = 'replicate' ORDER BY id");
+         lane.step();) {
         TaskHistory task{lane.integer(0)};
         for (logs.with(task.lane); logs.step();) {
             task.logs.push_back(

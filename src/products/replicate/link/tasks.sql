@@ -44,12 +44,16 @@ WITH logged AS MATERIALIZED (
     WHERE product = 'replicate' AND seq IS NOT NULL AND table_name IS NULL
 ), task AS (SELECT task FROM logged_task UNION SELECT task FROM exported_setting WHERE in_scope AND task IS NOT NULL
             UNION SELECT task FROM exported_setting WHERE NOT EXISTS (SELECT 1 FROM logged_task) AND in_scope
+), concerned AS (
+    -- An export that names no task may be any task's, and a log that names none may be any export's.
+    SELECT task, task AS exported_task FROM task UNION SELECT task, NULL FROM task
+    UNION SELECT NULL, task FROM exported_setting WHERE EXISTS (SELECT 1 FROM task WHERE task IS NULL)
 ), stated AS (
     SELECT task, name, value, file, line, 'log' AS origin, seq, NULL AS exported FROM logged
     UNION ALL
     SELECT t.task, e.name, e.value, e.file, e.line,
            iif(json_extract(e.attrs, '$.default'), 'default', 'export'), NULL, e.exported
-    FROM task t JOIN exported_setting e ON t.task IS NULL OR e.task IS NULL OR e.task = t.task
+    FROM concerned t CROSS JOIN exported_setting e ON e.task IS t.exported_task
     WHERE e.table_name IS NULL AND e.in_scope
 )
 SELECT task, name, value, origin, file, line
@@ -61,8 +65,7 @@ INSERT INTO task_profiles
 WITH profile AS (
     SELECT t.task, EXISTS (SELECT 1 FROM logged_task l WHERE l.task IS t.task) AS has_log,
            coalesce(max(s.name = 'update_conflict' AND s.origin <> 'log'), 0) AS has_settings,
-           EXISTS (SELECT 1 FROM exported_setting e WHERE e.name = 'table_included'
-                     AND (t.task IS NULL OR e.task IS NULL OR e.task = t.task)) AS has_selection,
+           coalesce(t.task IN (SELECT task FROM exported_setting WHERE name = 'table_included'), 1) AS has_selection,
            max(iif(s.name = 'product_name', s.value, NULL)) AS product_name,
            max(iif(s.name = 'version', s.value, NULL)) AS version,
            max(iif(s.name = 'source_type', s.value, NULL)) AS source_type,

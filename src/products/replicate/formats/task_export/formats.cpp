@@ -1,5 +1,6 @@
 #include "lostrow/formats/line_parser.hpp"
 #include "lostrow/model/text.hpp"
+#include "products/replicate/formats/task_export/endpoint_secrets.hpp"
 #include "products/replicate/formats/task_export/task_settings.hpp"
 
 namespace lostrow::formats::task_export {
@@ -121,7 +122,8 @@ std::vector<Format> formats() {
              .product = "replicate",
              .detect = detect_task_export,
              .make_parser = make_task_export_parser,
-             .lines = {starts_json_line}}};
+             .lines = {starts_json_line},
+             .make_mask = make_endpoint_mask}};
 }
 
 } // namespace lostrow::formats::task_export
