@@ -59,8 +59,8 @@ std::vector<TaskCoverage> tasks_with_periods(Investigation& investigation) {
              "WITH part AS (SELECT m.lane, s.*, (SELECT count(DISTINCT task) > 1 FROM source_task WHERE source_id = "
              "s.id) AS shared "
              "              FROM lane_source m JOIN source s ON s.id = m.source_id WHERE m.covers), "
-             "own AS (SELECT lane, source_id, min(local_us) AS first_us, max(local_us) AS last_us FROM events "
-             "        WHERE EXISTS (SELECT 1 FROM part WHERE shared) GROUP BY 1, 2) "
+             "own AS (SELECT lane, source_id, min(local_us) AS first_us, max(local_us) AS last_us "
+             "        FROM (SELECT 1 FROM part WHERE shared LIMIT 1) CROSS JOIN events GROUP BY 1, 2) "
              "SELECT p.lane, l.task, l.product, p.id, z.utc_offset, z.basis, "
              "       iif(shared, own.first_us, p.first_us), p.first_digits, p.first_line, "
              "       iif(shared, own.last_us, p.last_us), p.last_digits, p.last_line "
@@ -152,7 +152,7 @@ void mark_tasks_without_table(store::Database& db, const std::string& table, std
               table);
     if (!table.empty() && tasks.size() > 1) {
         // Only a run that began by loading all its tables shows which tables a task does not have.
-        without.merge(lanes("WITH named AS (SELECT DISTINCT lane FROM event WHERE same_table(table_name, ?)) "
+        without.merge(lanes("WITH named AS (SELECT DISTINCT lane FROM event_row WHERE same_table(table_name, ?)) "
                             "SELECT lane FROM task_run WHERE loads_all "
                             "AND lane IN (SELECT lane FROM table_load GROUP BY lane HAVING min(finished)) "
                             "AND lane NOT IN named AND EXISTS (SELECT 1 FROM named)",

@@ -44,6 +44,9 @@ store::Fact dismissal_of(const Finding& finding, std::string reason) {
 }
 
 void apply_dismissals(Investigation& investigation, std::vector<Finding>& findings) {
+    if (!investigation.db().integer("SELECT 1 FROM facts WHERE kind = 'dismissal'")) {
+        return;
+    }
     store::Statement dismissal = investigation.db().prepare(dismissals_sql);
     for (Finding& finding : findings) {
         if (seek_dismissals(dismissal, finding).step()) {

@@ -82,13 +82,30 @@ std::string expand(std::string_view pattern, std::vector<std::string>& quoted_ca
     return result;
 }
 
-std::string prefix_of(std::string_view pattern) {
+/// Where the group that `pattern` lies in ends, or else the pattern; `npos` if there is an alternative before that.
+std::size_t end_of_only_branch(std::string_view pattern) {
     int depth = 0;
-    for (std::string_view rest = pattern; !rest.empty(); rest.remove_prefix(atom_length(rest))) {
-        depth += (rest[0] == '(' ? 1 : 0) - (rest[0] == ')' ? 1 : 0);
-        if (rest[0] == '|' && depth == 0) {
+    std::size_t at = 0;
+    for (; at < pattern.size() && (pattern[at] != ')' || depth > 0); at += atom_length(pattern.substr(at))) {
+        depth += (pattern[at] == '(' ? 1 : 0) - (pattern[at] == ')' ? 1 : 0);
+        if (pattern[at] == '|' && depth == 0) {
+            return std::string_view::npos;
+        }
+    }
+    return at;
+}
+
+std::string prefix_of(std::string_view pattern) {
+    if (end_of_only_branch(pattern) != pattern.size()) {
+        return {};
+    }
+    if (pattern.starts_with("(?P<")) {
+        const std::string_view inside = pattern.substr(pattern.find('>') + 1);
+        const std::size_t end = end_of_only_branch(inside);
+        if (end >= inside.size() || inside.substr(end + 1, 1).find_first_of("?*{") == 0) {
             return {};
         }
+        pattern = inside.substr(0, end);
     }
     std::size_t length = 0;
     while (length < pattern.size() && (is_alphanumeric(pattern[length]) || contains("_'", pattern.substr(length, 1))) &&

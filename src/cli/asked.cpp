@@ -1,5 +1,6 @@
 #include "cli/asked.hpp"
 
+#include "analysis/preload.hpp"
 #include "cli/compare_options.hpp"
 #include "cli/shared_options.hpp"
 #include "lostrow/store/case_file.hpp"
@@ -38,7 +39,8 @@ Asked ask_case(Invocation& call, link::CaseRequest request) {
     analysis::Question typed{suspect_of(arguments), is_whole_day(arguments, "at"),
                              arguments.value(arguments.has("rows") ? "rows" : "source-rows")};
     request.update_in_place |= arguments.has("remember") || (arguments.has("source-rows") && arguments.has("case"));
-    Asked asked{call.open_case(std::move(request)), std::move(typed)};
+    std::future<void> preloading = analysis::preload_built_in_data(request.options.threads);
+    Asked asked{call.open_case(std::move(request)), std::move(typed), false, std::move(preloading)};
     store::Database& db = asked.investigation.db();
     if (auto kept = types_a_question(arguments) ? std::nullopt : analysis::remembered_question(db)) {
         kept->suspect.window = arguments.has("window") ? asked.suspect().window : kept->suspect.window;

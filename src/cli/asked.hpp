@@ -3,6 +3,8 @@
 #include "analysis/casework/question.hpp"
 #include "cli/invocation.hpp"
 
+#include <future>
+
 namespace lostrow::cli {
 
 /// An open case, and the question to put to it.
@@ -10,6 +12,7 @@ struct Asked {
     analysis::Investigation investigation;
     analysis::Question question;
     bool is_remembered = false; ///< None was typed, so it is the one that the case keeps.
+    std::future<void> preloading;
 
     const analysis::Suspect& suspect() const { return question.suspect; }
 };

@@ -21,8 +21,9 @@ std::string_view whole_characters(std::string_view text) {
 
 } // namespace
 
-StreamedFile::StreamedFile(std::string name, Source& source, const Limits& limits, const std::string& code_page)
-    : name_(std::move(name)), source_(source), limits_(limits) {
+StreamedFile::StreamedFile(std::string name, Source& source, const Limits& limits, Digest::Kind digest,
+                           const std::string& code_page)
+    : name_(std::move(name)), source_(source), limits_(limits), hash_(digest) {
     skip_leading_nuls();
     encoding_ = detect_encoding(source_.head(), code_page);
     if (encoding_) {

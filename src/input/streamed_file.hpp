@@ -1,7 +1,7 @@
 #pragma once
 
 #include "input/container.hpp"
-#include "input/sha256.hpp"
+#include "input/digest.hpp"
 #include "input/text_reader.hpp"
 
 namespace lostrow::input {
@@ -17,7 +17,8 @@ struct Origin {
 /// What a visitor is handed: a source that holds no further archive.
 class StreamedFile final : public InputFile {
 public:
-    StreamedFile(std::string name, Source& source, const Limits& limits, const std::string& code_page = {});
+    StreamedFile(std::string name, Source& source, const Limits& limits, Digest::Kind digest,
+                 const std::string& code_page = {});
 
     const std::string& name() const override { return name_; }
     std::string_view head_bytes() override { return source_.head(); }
@@ -53,7 +54,7 @@ private:
     std::string name_;
     Source& source_;
     const Limits& limits_;
-    Sha256 hash_;
+    Digest hash_;
     std::string digest_;
     std::size_t leading_nuls_ = 0;
     std::optional<Encoding> encoding_;

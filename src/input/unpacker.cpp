@@ -77,6 +77,10 @@ void tell_visitor(Call call) {
     }
 }
 
+Digest::Kind digest_for(const Visitor& visitor) {
+    return visitor.takes_sha256() ? Digest::Kind::sha256 : Digest::Kind::quick;
+}
+
 } // namespace
 
 Unpacker::Unpacker(const Limits& limits, Visitor& visitor, std::function<void(std::int64_t)> progress)
@@ -200,7 +204,7 @@ void Unpacker::visit_member(const std::string& name, const Archive::Member& memb
 }
 
 void Unpacker::visit_file(const std::string& name, Source& source) {
-    StreamedFile file(name, source, limits_, visitor_.code_page(name));
+    StreamedFile file(name, source, limits_, digest_for(visitor_), visitor_.code_page(name));
     if (auto* const of_values = dynamic_cast<ValuesVisitor*>(&visitor_)) {
         tell_visitor([&] { of_values->values(file); });
     } else if (const std::optional<Container> container = file.container()) {
@@ -232,7 +236,7 @@ void Unpacker::visit_container(StreamedFile& file, const Container& container) {
         try {
             const std::unique_ptr<Stream> stream = bundle.open(log, failure);
             Source source(*stream, [](std::size_t) {});
-            StreamedFile part(name, source, limits_);
+            StreamedFile part(name, source, limits_, digest_for(visitor_));
             part.came_from({.note = std::string(container.name).append(disorder.empty() ? "" : ", ").append(disorder),
                             .is_search = container.is_excerpt,
                             .excerpt = bundle.excerpt,

@@ -9,11 +9,10 @@ namespace {
 std::string raw_event_query(store::Database& db) {
     const auto has_rows = [&](const std::string& table) { return db.integer("SELECT 1 FROM " + table).has_value(); };
     const bool has_fixes = has_rows("event_fix");
-    std::string sql =
-        "SELECT r.id, r.line, r.local_us, r.offset_minutes, r.kind, r.severity, r.thread, r.target_table, r.table_id, ";
-    sql += has_fixes ? "coalesce(f.task, r.task), coalesce(f.table_name, r.table_name) "
-                       "FROM raw_event r LEFT JOIN event_fix f ON f.raw_id = r.id "
-                     : "r.task, r.table_name FROM raw_event r ";
+    std::string sql = "SELECT r.id, r.line, r.local_us, r.form, w.target_table, w.table_id, ";
+    sql += has_fixes ? "coalesce(f.table_name, w.table_name), f.task " : "w.table_name, NULL ";
+    sql += "FROM raw_occurrence r CROSS JOIN raw_wording w ON w.id = r.wording ";
+    sql += has_fixes ? "LEFT JOIN event_fix f ON f.raw_id = r.id " : "";
     sql += "WHERE r.source_id = ?1 AND r.line >= ?2 ";
     sql += has_rows("hidden_event") ? "AND r.id NOT IN hidden_event " : "";
     sql += has_rows("shadow") ? "AND r.line > coalesce((SELECT last_line FROM shadow WHERE source_id = ?1 "
@@ -24,7 +23,9 @@ std::string raw_event_query(store::Database& db) {
 
 } // namespace
 
-EventMerge::EventMerge(store::Database& db) : clocks_(db), rows_(db.prepare(raw_event_query(db))) {
+EventMerge::EventMerge(store::Database& db)
+    : clocks_(db), rows_(db.prepare(raw_event_query(db))),
+      form_(db.prepare("SELECT kind, severity, thread, task, offset_minutes FROM raw_form WHERE id = ?")) {
     // A file whose zone is unknown is placed as if it shared the first known one. That decides order only.
     for (store::Statement row = db.query(
              "SELECT s.id, coalesce(s.first_us, 1 << 60), 60000000 * coalesce(z.utc_offset, "
@@ -41,6 +42,21 @@ EventMerge::EventMerge(store::Database& db) : clocks_(db), rows_(db.prepare(raw_
     }
 }
 
+std::shared_ptr<const EventForm> EventMerge::form_numbered(std::int64_t id) {
+    constexpr std::size_t most_remembered = 10'000;
+    if (recent_forms_.size() >= most_remembered) {
+        recent_forms_.clear();
+    }
+    std::shared_ptr<const EventForm>& form = recent_forms_[id];
+    if (!form) {
+        form_.with(id).step();
+        form = std::make_shared<EventForm>(
+            EventForm{form_.string(0), form_.string(1), form_.string(2), form_.string(3), form_.maybe_integer(4)});
+        form_.reset();
+    }
+    return form;
+}
+
 void EventMerge::refill(Feed& feed) {
     const std::size_t batch = std::clamp<std::size_t>(8192 / feeds_.size(), 2, 1024);
     feed.rows.clear();
@@ -54,16 +70,13 @@ void EventMerge::refill(Feed& feed) {
         RawEvent event{.id = rows_.integer(0),
                        .source_id = feed.source_id,
                        .line = feed.next_line,
-                       .kind = rows_.string(4),
-                       .severity = rows_.string(5),
-                       .thread = rows_.string(6),
-                       .task = rows_.string(9),
-                       .table = rows_.string(10),
-                       .target_table = rows_.string(7),
-                       .table_id = rows_.maybe_integer(8)};
+                       .form = form_numbered(rows_.integer(3)),
+                       .table = rows_.string(6),
+                       .target_table = rows_.string(4),
+                       .table_id = rows_.maybe_integer(5)};
+        event.task = rows_.is_null(7) ? event.form->task : rows_.text(7);
         if (const auto local = rows_.maybe_integer(2)) {
-            const auto offset = rows_.is_null(3) ? std::nullopt : std::optional(static_cast<int>(rows_.integer(3)));
-            event.utc = clocks_.moment(feed.source_id, event.line, {*local, 0, offset}).utc;
+            event.utc = clocks_.moment(feed.source_id, event.line, {*local, 0, event.form->offset_minutes}).utc;
             feed.offset = event.utc ? *local - *event.utc : feed.offset;
             feed.clock = std::max(feed.clock, *local - feed.offset);
         }

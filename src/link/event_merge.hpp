@@ -3,8 +3,18 @@
 #include "lostrow/store/clocks.hpp"
 
 #include <queue>
+#include <unordered_map>
 
 namespace lostrow::link {
+
+/// What linking needs of a row of raw_form.
+struct EventForm {
+    std::string kind;
+    std::string severity;
+    std::string thread;
+    std::string task;
+    std::optional<int> offset_minutes;
+};
 
 /// What linking needs of a raw event, with any correction applied.
 struct RawEvent {
@@ -12,9 +22,7 @@ struct RawEvent {
     std::int64_t source_id = 0;
     std::int64_t line = 0;
     std::optional<Micros> utc;
-    std::string kind;
-    std::string severity;
-    std::string thread;
+    std::shared_ptr<const EventForm> form;
     std::string task;
     std::string table;
     std::string target_table;
@@ -41,11 +49,14 @@ private:
         bool exhausted = false;
     };
 
+    std::shared_ptr<const EventForm> form_numbered(std::int64_t id);
     void refill(Feed& feed);
     void enqueue(std::size_t index);
 
     store::Clocks clocks_;
     store::Statement rows_;
+    store::Statement form_;
+    std::unordered_map<std::int64_t, std::shared_ptr<const EventForm>> recent_forms_;
     std::vector<Feed> feeds_;
     std::priority_queue<std::pair<Micros, std::size_t>, std::vector<std::pair<Micros, std::size_t>>, std::greater<>>
         queue_;

@@ -1,6 +1,7 @@
 #include "link/core_steps.hpp"
 #include "link/event_merge.hpp"
 #include "link/lanes.hpp"
+#include "link/linked_rows.hpp"
 #include "link/span_tracker.hpp"
 #include "lostrow/model/text.hpp"
 
@@ -15,7 +16,7 @@ public:
     TableNames(store::Database& db, Lanes& lanes)
         : db_(db), lanes_(lanes), new_alias_(db.prepare("INSERT OR IGNORE INTO table_alias VALUES (?, ?)")) {
         db.execute("INSERT OR IGNORE INTO table_alias "
-                   "SELECT target_table, table_name FROM raw_event WHERE target_table != table_name UNION "
+                   "SELECT target_table, table_name FROM raw_wording WHERE target_table != table_name UNION "
                    "SELECT target_table, table_name FROM raw_change WHERE target_table != table_name");
         for (store::Statement row = db.query("SELECT lower(target_name), min(source_name) FROM table_alias "
                                              "GROUP BY target_name HAVING count(*) = 1");
@@ -52,10 +53,11 @@ private:
     const std::string* named(std::uint64_t id) {
         if (!by_id_.contains(id) && !looked_ahead_) {
             looked_ahead_ = true;
-            for (store::Statement row =
-                     db_.query("SELECT r.source_id, r.line, r.task, r.table_id, r.table_name FROM source_order o "
-                               "CROSS JOIN raw_event r ON r.source_id = o.source_id "
-                               "WHERE r.table_id IS NOT NULL AND r.table_name IS NOT NULL ORDER BY o.rank, r.line");
+            for (store::Statement row = db_.query(
+                     "SELECT r.source_id, r.line, r.task, r.table_id, r.table_name FROM source_order o "
+                     "CROSS JOIN raw_event r ON r.source_id = o.source_id "
+                     "WHERE EXISTS (SELECT 1 FROM raw_wording WHERE table_id NOT NULL AND table_name NOT NULL) "
+                     "AND r.table_id NOT NULL AND r.table_name NOT NULL ORDER BY o.rank, r.line");
                  row.step();) {
                 by_id_.try_emplace(key(lanes_.lane_of(row.integer(0), row.integer(1), row.string(2)), row.integer(3)),
                                    row.text(4));
@@ -79,13 +81,9 @@ void link_events(const StepInput& input) {
     store::Database& db = input.db;
     Lanes lanes(db);
     TableNames tables(db, lanes);
-    store::Statement new_event = db.prepare("INSERT INTO event VALUES (?, ?, ?, ?, ?, ?, ?)");
-    store::Statement new_span = db.prepare("INSERT INTO span VALUES (?, ?, ?, ?, ?, ?, ?)");
+    LinkedRows rows(db);
     store::Statement attribute = db.prepare("SELECT attrs ->> ? FROM raw_event WHERE id = ?");
-    SpanTracker spans(input.catalog.spans(), [&](const SpanTracker::Span& span) {
-        new_span.run(span.kind, span.seq, span.end_seq, span.ending, store::or_null(span.key),
-                     store::or_null(span.table), span.repeats);
-    });
+    SpanTracker spans(input.catalog.spans(), [&](const SpanTracker::Span& span) { rows.add(span); });
 
     EventMerge merge(db);
     const RawEvent* event = nullptr;
@@ -97,19 +95,18 @@ void link_events(const StepInput& input) {
         ++sighting.seq;
         sighting.lane = lanes.lane_of(event->source_id, event->line, event->task);
         sighting.product = lanes.product_of(event->source_id);
-        sighting.kind = event->kind;
-        sighting.thread = event->thread;
+        sighting.kind = event->form->kind;
+        sighting.thread = event->form->thread;
         sighting.table = tables.resolve(*event, sighting.lane);
         const std::string_view table = sighting.table.empty() ? spans.lent_table(sighting) : sighting.table;
-        new_event.run(sighting.seq, event->id, sighting.lane, event->kind, store::or_null(event->severity),
-                      store::or_null(table), event->utc);
+        rows.add(sighting.seq, sighting.lane, *event, table);
         spans.see(sighting);
     }
     spans.finish();
     lanes.finish();
     attribute.reset();
-    db.execute("CREATE INDEX event_by_kind ON event (kind, lane); CREATE INDEX span_by_kind ON span (kind, seq);"
-               "CREATE INDEX lane_by_source ON lane_source (source_id)");
+    rows.finish();
+    db.execute("CREATE INDEX lane_by_source ON lane_source (source_id)");
 }
 
 } // namespace lostrow::link

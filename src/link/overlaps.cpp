@@ -203,7 +203,7 @@ std::vector<LogFile> timed_logs(store::Database& db) {
                       "       id IN (SELECT source_id FROM clock_mark WHERE kind = 'back') AS steps_back "
                       "FROM source LEFT JOIN source_task t ON t.source_id = id "
                       "WHERE is_log AND NOT is_binary AND first_us IS NOT NULL AND status IN ('read', 'partial') "
-                      "GROUP BY id ORDER BY first_us, records DESC, sha256");
+                      "GROUP BY id ORDER BY first_us, records DESC, file");
          row.step();) {
         const bool is_shared = row.integer("tasks") > 1;
         LogFile log{row.integer("id"), row.string("format"), is_shared ? "" : row.string("task"),

@@ -44,6 +44,15 @@ public:
     }
 
 private:
+    std::string tables_behind(std::string_view names) const {
+        std::string all;
+        for (const std::string_view name : split_words(names)) {
+            const std::string parts = declared_after(schema_, std::string(name) + " is a view of:");
+            all += parts.empty() ? std::string(name) + " " : tables_behind(parts);
+        }
+        return all;
+    }
+
     void place(std::size_t index) {
         if (is_placed_[index]) {
             return;
@@ -55,11 +64,7 @@ private:
                         "let one of them read only a part of the table, as in `reads: TABLE:PART`");
         }
         waiting_.emplace_back(step.name);
-        step.reads.clear();
-        for (const std::string_view name : split_words(steps_[index].reads)) {
-            const std::string tables = declared_after(schema_, std::string(name) + " is a view of:");
-            step.reads.append(tables.empty() ? name : tables).append(" ");
-        }
+        step.reads = tables_behind(step.reads);
         for (const std::string_view name : split_words(step.reads)) {
             place_writers(name, index);
         }
@@ -110,7 +115,7 @@ std::vector<DeclaredStep> declared_steps() {
         {"zones", "source_task source_host zone_hint", "zone_hint zone_range source_zone", link_zones},
         {"events",
          "source_order source_task source_role source_zone zone_range shadow hidden_event event_fix table_alias",
-         "event span lane lane_source:listed table_alias:logged", link_events},
+         "event_row kind_name event_tally span lane lane_source:listed table_alias:logged", link_events},
         {"cuts", "events lane_source:listed shadow", "hole", link_cuts},
         {"changed_names", "", "table_alias:exported", configuration::alias_changed_names},
         {"definitions", "events table_alias exported_setting task_profiles",

@@ -44,13 +44,12 @@ void link_repeated_rows(const StepInput& input) {
     std::unordered_map<std::uint64_t, Row> rows;
     std::string kind;
     for (store::Statement row = input.db.query(
-             "WITH timed AS (SELECT id, format || ' ' || coalesce(side, '') AS kind, first_us, last_us, records, "
-             "sha256 "
+             "WITH timed AS (SELECT id, format || ' ' || coalesce(side, '') AS kind, first_us, last_us, records, file "
              "               FROM source WHERE NOT is_log AND NOT is_binary AND first_us IS NOT NULL "
              "               AND status IN ('read', 'partial')), "
              "placed AS (SELECT *, row_number() OVER onward AS place, lead(first_us) OVER onward AS next_us, "
              "           max(last_us) OVER (onward ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reached_us "
-             "           FROM timed WINDOW onward AS (PARTITION BY kind ORDER BY first_us, records DESC, sha256)) "
+             "           FROM timed WINDOW onward AS (PARTITION BY kind ORDER BY first_us, records DESC, file)) "
              "SELECT id, kind, iif(reached_us >= first_us, first_us, next_us) AS from_us, "
              "       iif(next_us <= last_us, last_us, reached_us) AS to_us "
              "FROM placed WHERE reached_us >= first_us OR next_us <= last_us ORDER BY kind, place");

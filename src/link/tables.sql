@@ -2,6 +2,14 @@
 
 CREATE INDEX fact_by_kind ON fact (kind);
 
+-- Each stored event whole. It is quick by id, and by source_id and line. To choose from a large file by kind, ask
+-- raw_form first.
+CREATE VIEW raw_event AS
+SELECT o.id, o.source_id, o.line, o.local_us, f.digits, f.offset_minutes, f.kind, o.from_catalog, f.recalled, f.severity,
+       f.component, f.thread, f.code, f.task, w.table_name, w.target_table, w.table_id, w.xid, w.position, w.attrs, w.text,
+       o.form
+FROM raw_occurrence o CROSS JOIN raw_form f ON f.id = o.form CROSS JOIN raw_wording w ON w.id = o.wording;
+
 -- From this line on, the file's records belong to this task. It starts as source.task, from line 0.
 CREATE TABLE source_task (
     source_id INTEGER NOT NULL, from_line INTEGER NOT NULL, task TEXT NOT NULL,
@@ -75,16 +83,30 @@ CREATE TABLE lane_source (
 -- A lane that is listed here carries only the tables that it is listed with. With NULL alone it carries none.
 CREATE TABLE lane_table (lane INTEGER NOT NULL, table_name TEXT);
 
+-- The kinds of events and spans, which their rows and indexes give by number.
+CREATE TABLE kind_name (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
 -- seq is the order of the whole case: by time between files, by line within one.
-CREATE TABLE event (
+CREATE TABLE event_row (
     seq INTEGER PRIMARY KEY,
-    raw_id INTEGER NOT NULL, lane INTEGER NOT NULL, kind TEXT NOT NULL, severity TEXT, table_name TEXT, utc_us INTEGER
+    raw_id INTEGER NOT NULL, lane INTEGER NOT NULL, kind_id INTEGER NOT NULL, severity TEXT, table_name TEXT, utc_us INTEGER
 );
+-- event is a view of: event_row kind_name
+CREATE VIEW event AS
+SELECT e.seq, e.raw_id, e.lane, k.name AS kind, e.severity, e.table_name, e.utc_us
+FROM event_row e JOIN kind_name k ON k.id = e.kind_id;
+
+-- Which events there are, so that a question about severities need not read them all.
+CREATE TABLE event_tally (
+    lane INTEGER NOT NULL, kind TEXT NOT NULL, severity TEXT, events INTEGER NOT NULL, first_seq INTEGER NOT NULL
+);
+CREATE INDEX event_tally_by_lane ON event_tally (lane);
 
 -- ending is closed, broken, reopened or open. repeats counts the openings that it took in.
+-- A key that ends in its table is stored without it.
 CREATE TABLE span (
-    kind TEXT NOT NULL, seq INTEGER NOT NULL, end_seq INTEGER, ending TEXT NOT NULL, key TEXT, table_name TEXT,
-    repeats INTEGER NOT NULL
+    kind_id INTEGER NOT NULL, seq INTEGER NOT NULL, end_seq INTEGER, ending TEXT NOT NULL, key TEXT,
+    key_ends_in_table INTEGER NOT NULL, table_name TEXT, repeats INTEGER NOT NULL
 );
 
 -- Rows of `settings` that a step worked out. seq is that of the event they came from, if any.

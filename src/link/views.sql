@@ -14,27 +14,32 @@ ORDER BY s.file;
 
 -- events is a view of: event lane
 CREATE VIEW events AS
-SELECT s.file, r.line, TIME_TEXT(r.local_us, r.digits) AS time, TIME_TEXT(e.utc_us, r.digits) || 'Z' AS utc,
-       s.product, l.task, e.kind, e.severity, e.table_name, r.xid, r.position, r.attrs, r.text,
-       r.component, r.thread, r.code, r.target_table, r.table_id, r.recalled, s.format,
-       e.seq, e.lane, r.local_us, e.utc_us, r.source_id
-FROM event e
-CROSS JOIN raw_event r ON r.id = e.raw_id
-CROSS JOIN source s ON s.id = r.source_id
+SELECT s.file, o.line, TIME_TEXT(o.local_us, f.digits) AS time, TIME_TEXT(e.utc_us, f.digits) || 'Z' AS utc,
+       s.product, l.task, k.name AS kind, e.severity, e.table_name, w.xid, w.position, w.attrs, w.text,
+       f.component, f.thread, f.code, w.target_table, w.table_id, f.recalled, s.format,
+       e.seq, e.lane, o.local_us, e.utc_us, o.source_id
+FROM event_row e JOIN kind_name k ON k.id = e.kind_id
+CROSS JOIN raw_occurrence o ON o.id = e.raw_id
+CROSS JOIN source s ON s.id = o.source_id
+CROSS JOIN raw_form f ON f.id = o.form
+CROSS JOIN raw_wording w ON w.id = o.wording
 CROSS JOIN lane l ON l.id = e.lane;
 
 -- spans is a view of: span event lane
 CREATE VIEW spans AS
-SELECT p.kind, a.product, a.task, p.table_name, p.key, a.file, a.line, a.time, a.utc,
+SELECT k.name AS kind, a.product, a.task, p.table_name,
+       CAST(iif(p.key_ends_in_table, p.key || p.table_name, p.key) AS TEXT) AS key, a.file, a.line, a.time, a.utc,
        (SELECT file FROM source WHERE id = b.source_id) AS end_file, b.line AS end_line,
-       TIME_TEXT(b.local_us, b.digits) AS end_time, TIME_TEXT(z.utc_us, b.digits) || 'Z' AS end_utc,
+       TIME_TEXT(b.local_us, f.digits) AS end_time, TIME_TEXT(z.utc_us, f.digits) || 'Z' AS end_utc,
        p.ending, p.ending = 'open' AS ongoing, p.repeats,
        coalesce(z.utc_us - a.utc_us, b.local_us - a.local_us) / 1e6 AS seconds,
-       a.attrs, b.attrs AS end_attrs, z.kind AS end_kind, a.text, a.thread, a.recalled, a.lane, p.seq, p.end_seq
-FROM span p
+       a.attrs, (SELECT attrs FROM raw_wording WHERE id = b.wording) AS end_attrs, f.kind AS end_kind, a.text, a.thread,
+       a.recalled, a.lane, p.seq, p.end_seq
+FROM span p JOIN kind_name k ON k.id = p.kind_id
 CROSS JOIN events a ON a.seq = p.seq
-LEFT JOIN event z ON z.seq = p.end_seq
-LEFT JOIN raw_event b ON b.id = z.raw_id;
+LEFT JOIN event_row z ON z.seq = p.end_seq
+LEFT JOIN raw_occurrence b ON b.id = z.raw_id
+LEFT JOIN raw_form f ON f.id = b.form;
 
 -- changes is a view of: source_order change_fix table_alias transaction_outcome zone_range shadow
 CREATE VIEW changes AS
@@ -75,7 +80,7 @@ SELECT file, line, time, product, task, table_name, json_extract(attrs, '$.name'
 FROM events WHERE kind = 'setting'
 UNION ALL
 SELECT s.file, k.line, NULL, s.product, k.task, k.table_name, k.name, k.value, '{}', s.format, s.side, k.seq,
-       (SELECT lane FROM event WHERE seq = k.seq), k.source_id
+       (SELECT lane FROM event_row WHERE seq = k.seq), k.source_id
 FROM linked_setting k JOIN source s ON s.id = k.source_id;
 
 CREATE VIEW facts AS

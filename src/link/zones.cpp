@@ -42,8 +42,10 @@ void add_anchor_hints(const StepInput& input) {
     }
     store::Statement insert = input.db.prepare("INSERT INTO zone_hint VALUES (?, ?, ?, ?)");
     for (store::Statement row =
-             input.db.query("SELECT source_id, local_us, attrs ->> 'utc_us', attrs ->> 'utc_hex' FROM raw_event "
-                            "WHERE kind IN (SELECT value FROM json_each(?)) AND local_us IS NOT NULL",
+             input.db.query("WITH dated AS (SELECT * FROM raw_form WHERE kind IN (SELECT value FROM json_each(?))) "
+                            "SELECT source_id, local_us, attrs ->> 'utc_us', attrs ->> 'utc_hex' FROM raw_event "
+                            "WHERE source_id IN (SELECT source_id FROM dated) AND +form IN (SELECT id FROM dated) "
+                            "AND local_us IS NOT NULL",
                             json_array(kinds));
          row.step();) {
         const bool is_hex = row.is_null(2);

@@ -277,10 +277,15 @@ Rule read_rule(const TomlFields& file, const catalog::Catalog& catalog, bool fro
 } // namespace
 
 std::vector<Rule> load_rules(const catalog::Catalog& catalog, const std::vector<catalog::DataFile>& user_files) {
-    std::vector<Rule> rules;
-    for (const Resource& file : engine_and_product_files("src/rules/library/", "rules/", ".toml")) {
-        rules.push_back(read_rule(TomlFields({std::string(file.path), std::string(file.text)}), catalog, false));
-    }
+    static const std::vector<Rule> built_in = [] {
+        std::vector<Rule> all;
+        for (const Resource& file : engine_and_product_files("src/rules/library/", "rules/", ".toml")) {
+            all.push_back(
+                read_rule(TomlFields({std::string(file.path), std::string(file.text)}), catalog::Catalog(), false));
+        }
+        return all;
+    }();
+    std::vector<Rule> rules = built_in;
     for (const catalog::DataFile& file : user_files) {
         if (const TomlFields fields(file); fields.has("id")) {
             rules.push_back(read_rule(fields, catalog, true));

@@ -90,10 +90,11 @@ public:
         };
         add(text(Column::file), number(Column::line));
         if (diagnosis_.seq) {
-            for (store::Statement root =
-                     runner_.db_.query("SELECT file, line FROM events WHERE seq = ?", *diagnosis_.seq);
-                 root.step();) {
-                add(root.text("file"), root.integer("line"));
+            if (!place_) {
+                place_ = runner_.db_.prepare("SELECT file, line FROM events WHERE seq = ?");
+            }
+            for (place_->with(*diagnosis_.seq); place_->step();) {
+                add(place_->text("file"), place_->integer("line"));
             }
         }
         if (!text(Column::evidence).empty()) {
@@ -180,6 +181,7 @@ private:
     std::vector<int> sum_columns_;
     int diagnosis_column_ = -1;
     MatchDiagnosis diagnosis_;
+    mutable std::optional<store::Statement> place_;
 };
 
 Runner::Runner(store::Database& db, const catalog::Catalog& catalog, const store::Clocks& clocks, const Limits& limits,

@@ -82,13 +82,13 @@ private:
     bool ok_ = true;
 };
 
-void compress(std::string_view bytes, std::string& frame) {
+void compress(std::string_view bytes, std::string& frame, Packing packing) {
     thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     thread_local std::string scratch; // Grows only, so it is not zeroed for each block.
     scratch.resize(std::max(scratch.size(), ZSTD_compressBound(bytes.size())));
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, packing == Packing::small ? 1 : -6);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 12); // Its table then fits the fastest cache.
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, packing == Packing::small ? 1 : 0);
     const std::size_t size = ZSTD_compress2(context.get(), scratch.data(), scratch.size(), bytes.data(), bytes.size());
     if (ZSTD_isError(size) != 0) {
         throw std::bad_alloc(); // With room for the worst case, nothing else can fail.
@@ -191,7 +191,7 @@ Record Block::record(std::size_t index) const {
             .raw = raw};
 }
 
-void Block::pack(PackedBlock& packed) const {
+void Block::pack(PackedBlock& packed, Packing packing) const {
     std::size_t room =
         separate_.size() + (3 + 9 * shapes_.size() + 6 * entries_.size()) * LayoutWriter::max_number_bytes;
     for (const Shape& shape : shapes_) {
@@ -227,8 +227,8 @@ void Block::pack(PackedBlock& packed) const {
         }
         line = entry.line;
     }
-    compress(text_, packed.text);
-    compress(layout.written(), packed.layout);
+    compress(text_, packed.text, packing);
+    compress(layout.written(), packed.layout, packing);
 }
 
 bool Block::unpack(std::string_view text_frame, std::string_view layout_frame,

@@ -15,6 +15,8 @@ struct PackedBlock {
     std::string layout;
 };
 
+enum class Packing : std::uint8_t { small, quick };
+
 /// About 256 KB of consecutive records of one file. It keeps how each was parsed, so reading needs no parser.
 class Block {
 public:
@@ -57,7 +59,7 @@ public:
     /// The messages that are no part of their raw text, each followed by '\n'.
     std::string_view separate_text() const { return separate_; }
 
-    void pack(PackedBlock& packed) const;
+    void pack(PackedBlock& packed, Packing packing) const;
     /// False if the data is damaged. The block is left with no records if `is_wanted` accepts neither of its texts.
     bool unpack(std::string_view text_frame, std::string_view layout_frame,
                 const std::function<bool(std::string_view)>& is_wanted = {});

@@ -34,15 +34,15 @@ bool create_private_file(const std::string& path) {
     return true;
 }
 
-/// False for a file with nothing in it yet.
-bool holds_a_case(Database& db) {
+/// 0 for a file with nothing in it yet.
+std::int64_t stored_format(Database& db) {
     const std::string& path = db.native().path;
     Statement header = db.query("SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
                                 "FROM pragma_application_id, pragma_user_version");
     header.step();
     const std::int64_t format = header.integer(1);
     if (header.integer(0) == 0 && format == 0 && header.integer(2) == 0) {
-        return false;
+        return 0;
     }
     if (header.integer(0) != application_id || format < 1) {
         refuse_case(path, "this is another program's database, not a lostrow case", "give --case a new file name");
@@ -53,7 +53,17 @@ bool holds_a_case(Database& db) {
                         std::to_string(case_format),
                     "open it with a newer lostrow");
     }
-    return true;
+    return format;
+}
+
+void bring_to_current_format(Database& db, std::int64_t format) {
+    if (format == case_format) {
+        return;
+    }
+    db.execute(built_in_file("src/store/event_tables.sql"));
+    db.execute(built_in_file(format == 0 ? "src/store/schema.sql" : "src/store/from_format_1.sql"));
+    db.execute("PRAGMA application_id = " + std::to_string(application_id) +
+               "; PRAGMA user_version = " + std::to_string(case_format));
 }
 
 } // namespace
@@ -74,10 +84,9 @@ Database open_case_file(const std::string& path, Creation creation) {
     Database db(path);
     db.native().remove_if_empty = created;
     db.execute("PRAGMA page_size = 16384; PRAGMA cache_size = -1000");
-    if (path.empty()) {
-        db.execute("PRAGMA secure_delete = OFF"); // The whole file goes, so a dropped table need not be wiped.
-    }
-    if (!holds_a_case(db) && !path.empty() && creation == Creation::must_exist) {
+    // A secret that is masked later must not stay in a free page. A temporary file goes whole.
+    db.execute(path.empty() ? "PRAGMA secure_delete = OFF" : "PRAGMA secure_delete = ON");
+    if (stored_format(db) == 0 && !path.empty() && creation == Creation::must_exist) {
         refuse_case(path, "this case file is empty", "fill it with: lostrow ingest --case FILE INPUT...");
     }
     return db;
@@ -106,13 +115,11 @@ Transaction::Transaction(Database& db) : db_(db) {
     expect_revisits(db);
     db.execute("BEGIN IMMEDIATE");
     try {
-        if (!holds_a_case(db)) {
-            db.execute("PRAGMA application_id = " + std::to_string(application_id) +
-                       "; PRAGMA user_version = " + std::to_string(case_format));
-            db.execute(built_in_file("src/store/schema.sql"));
-        } else if (db.texts("PRAGMA quick_check(1)") != std::vector<std::string>{"ok"}) {
+        const std::int64_t format = stored_format(db);
+        if (format > 0 && db.texts("PRAGMA quick_check(1)") != std::vector<std::string>{"ok"}) {
             refuse_case(db.native().path, "the case file is damaged", "ingest the inputs into a new case");
         }
+        bring_to_current_format(db, format);
     } catch (...) {
         sqlite3_exec(db.native().handle, "ROLLBACK", nullptr, nullptr, nullptr);
         throw;

@@ -50,25 +50,30 @@ private:
 
 } // namespace
 
-void Classified::write_events(RowWriter& rows, std::int64_t source_id) const {
-    for (std::size_t i = 0; i < events.size(); ++i) {
-        rows.event(source_id, events[i], attrs[i], true);
+void Classified::write_events(EventWriter& writer, std::int64_t source_id) const {
+    for (const PreparedEvent& event : events) {
+        writer.add(source_id, event);
     }
 }
 
 void classify_block(const catalog::Catalog& catalog, std::string_view format, const Block& block, Classified& result) {
     result.events.clear();
-    result.attrs.clear();
     result.templates.clear();
     if (!catalog.reads(format)) {
         return;
     }
     const auto prefixes = catalog.quiet_prefixes(format);
+    std::array<bool, 256> starts_a_prefix{};
+    for (const std::string_view prefix : prefixes.value_or(std::vector<std::string_view>())) {
+        starts_a_prefix[static_cast<unsigned char>(prefix[0])] = true;
+    }
     const auto may_be_an_event = [&](std::string_view text) {
-        return !prefixes || std::ranges::any_of(*prefixes, [&](std::string_view prefix) {
-            return text.size() >= prefix.size() && text[0] == prefix[0] && text.starts_with(prefix);
-        });
+        return !prefixes ||
+               (!text.empty() && starts_a_prefix[static_cast<unsigned char>(text[0])] &&
+                std::ranges::any_of(*prefixes, [&](std::string_view one) { return text.starts_with(one); }));
     };
+    thread_local std::vector<Event> events;
+    events.clear();
     Thinner thinner;
     for (std::size_t i = 0; i < block.size(); ++i) {
         const Block::Shape& shape = block.shapes()[block.shape_index(i)];
@@ -79,20 +84,22 @@ void classify_block(const catalog::Catalog& catalog, std::string_view format, co
         const Record record = block.record(i);
         catalog::Classification found = catalog.classify(format, record);
         if (found.event) {
-            thinner.add(result.events, std::move(*found.event), found.message != nullptr && found.message->is_thinned);
+            thinner.add(events, std::move(*found.event), found.message != nullptr && found.message->is_thinned);
         }
         if (found.message == nullptr && record.severity != Severity::none && record.severity < Severity::trace) {
             result.templates.add(record);
         }
     }
-    thinner.finish(result.events);
-    for (const Event& event : result.events) {
-        result.attrs.push_back(event.attrs.to_json());
+    thinner.finish(events);
+    for (Event& event : events) {
+        result.events.emplace_back(std::move(event), true);
     }
 }
 
 void reclassify(Database& db, const catalog::Catalog& catalog) {
-    db.execute("DELETE FROM raw_event WHERE from_catalog; DELETE FROM template");
+    delete_events(db, "from_catalog");
+    db.execute("DELETE FROM template");
+    EventWriter events(db);
     RowWriter rows(db);
     Statement blocks =
         db.prepare("SELECT text, layout FROM block JOIN block_data USING (id) WHERE source_id = ? ORDER BY first_line");
@@ -105,9 +112,10 @@ void reclassify(Database& db, const catalog::Catalog& catalog) {
                 db.native().fail(SQLITE_CORRUPT);
             }
             classify_block(catalog, source.text(1), block, classified);
-            classified.write_events(rows, source.integer(0));
+            classified.write_events(events, source.integer(0));
             templates.merge(classified.templates);
         }
+        events.finish_file();
         rows.templates(source.integer(0), templates);
     }
 }

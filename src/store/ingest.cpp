@@ -1,6 +1,7 @@
 #include "lostrow/store/ingest.hpp"
 
-#include "input/sha256.hpp"
+#include "input/digest.hpp"
+#include "input/relay.hpp"
 #include "lostrow/formats/reading.hpp"
 #include "lostrow/model/text.hpp"
 #include "store/source_list.hpp"
@@ -45,8 +46,7 @@ DateOrder stated_date_order(Database& db) {
 class Ingestion final : public input::Visitor {
 public:
     Ingestion(Database& db, const catalog::Catalog& catalog, const IngestOptions& options)
-        : db_(db), options_(options), date_order_(stated_date_order(db)), sources_(db),
-          writer_(db, catalog, options.threads) {
+        : db_(db), options_(options), date_order_(stated_date_order(db)), sources_(db), writer_(db, catalog, options) {
         for (const FormatOverride& forced : options.format_overrides) {
             format_named(forced.format);
         }
@@ -81,7 +81,7 @@ private:
             fault->file = file.name();
             failed(*fault);
         } else if (how.format != nullptr) {
-            read(file, *how.format, *formats::make_parser(how, file, options));
+            read(file, how, *formats::make_parser(how, file, options));
         } else if (side_ != Side::unstated) {
             failed({.message = "no table definitions or counts were found in it",
                     .help = "DDL is CREATE TABLE statements; counts are lines of table and number",
@@ -128,6 +128,8 @@ private:
         return input::code_page_for(options_.encodings, name);
     }
 
+    bool takes_sha256() const override { return options_.takes_sha256; }
+
     const formats::Format* forced_format(std::string_view name) const {
         const FormatOverride* chosen = option_for_file(options_.format_overrides, name);
         // One format for all files is not meant for counts and DDL.
@@ -135,11 +137,24 @@ private:
         return applies ? &format_named(chosen->format) : nullptr;
     }
 
-    void read(input::InputFile& file, const formats::Format& format, formats::Parser& parser) {
+    /// The first fault, if there is one. This thread unpacks, decodes and masks, while another parses and stores.
+    std::optional<Problem> feed_from(input::InputFile& file, const formats::Reading& how,
+                                     const input::ChunkHandler& feed) const {
+        // The parser of mended lines asks the file for their numbers, so it must keep in step.
+        input::Relay relay(feed, options_.threads != 1 && !how.is_mended);
+        const input::ChunkHandler pass_on = [&](std::string_view chunk) { relay.add(chunk); };
+        const std::optional<Problem> reading_fault =
+            fault_in([&] { how.format->is_binary ? file.read_bytes(pass_on) : file.read_text(pass_on); });
+        const std::optional<Problem> parsing_fault = fault_in([&] { relay.finish(); });
+        return parsing_fault ? parsing_fault : reading_fault;
+    }
+
+    void read(input::InputFile& file, const formats::Reading& how, formats::Parser& parser) {
+        const formats::Format& format = *how.format;
         writer_.begin(sources_.begin(format, side_), format);
         // Copies of a log are matched line for line later. Copies of a table are known only by their whole text.
         const bool is_table = !format.is_binary && !format.is_log && format.lines.starts_line == nullptr;
-        input::Sha256 text_hash;
+        input::Digest text_hash;
         const formats::TextMask mask = format.make_mask == nullptr ? nullptr : format.make_mask();
         const input::ChunkHandler feed = [&](std::string_view chunk) {
             if (is_table) {
@@ -147,8 +162,7 @@ private:
             }
             mask ? parser.feed(mask(chunk), writer_) : parser.feed(chunk, writer_);
         };
-        std::optional<Problem> fault =
-            fault_in([&] { format.is_binary ? file.read_bytes(feed) : file.read_text(feed); });
+        std::optional<Problem> fault = feed_from(file, how, feed);
         const std::optional<Problem> closing_fault = fault_in([&] { parser.finish(writer_); });
         if (fault && fault->line == 0 && !format.is_binary) {
             fault->line = writer_.next_line();

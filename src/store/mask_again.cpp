@@ -4,6 +4,7 @@
 #include "lostrow/formats/format.hpp"
 #include "lostrow/input/credentials.hpp"
 #include "store/block.hpp"
+#include "store/event_writer.hpp"
 #include "store/sqlite.hpp"
 #include "store/word_filter.hpp"
 
@@ -64,7 +65,7 @@ void mask_blocks(Database& db, std::int64_t source_id, const formats::Format* fo
         const Block masked = with_text(block, own_mask ? own_text : text);
         PackedBlock packed;
         std::string words;
-        masked.pack(packed);
+        masked.pack(packed, Packing::small);
         build_word_filter({masked.text(), masked.separate_text()}, words);
         db.run("UPDATE block_data SET text = ?, layout = ? WHERE id = ?", Blob{packed.text}, Blob{packed.layout},
                row.integer(0));
@@ -72,11 +73,9 @@ void mask_blocks(Database& db, std::int64_t source_id, const formats::Format* fo
     }
 }
 
-void mask_column(Database& db, std::string_view table, std::string_view column) {
+void mask_column(Database& db, std::string_view table, std::string_view column, std::string_view rows) {
     Statement update = db.prepare(fmt::format("UPDATE {} SET {} = ? WHERE rowid = ?", table, column));
-    for (Statement row = db.query(fmt::format(
-             "SELECT rowid, {} FROM {} WHERE source_id IN (SELECT id FROM source WHERE NOT is_binary)", column, table));
-         row.step();) {
+    for (Statement row = db.query(fmt::format("SELECT rowid, {} FROM {} WHERE {}", column, table, rows)); row.step();) {
         if (const std::string masked = input::mask_credentials(row.text(1)); masked != row.text(1)) {
             update.run(masked, row.integer(0));
         }
@@ -86,18 +85,17 @@ void mask_column(Database& db, std::string_view table, std::string_view column) 
 } // namespace
 
 void mask_again(Database& db) {
-    if (!db.native().path.empty()) {
-        db.execute("PRAGMA secure_delete = ON"); // What is replaced must not stay in the file's free pages.
-    }
     for (Statement source = db.query("SELECT id, format FROM source WHERE format IS NOT NULL AND NOT is_binary");
          source.step();) {
         mask_blocks(db, source.integer("id"), formats::find_format(source.text("format")));
     }
-    db.execute("DELETE FROM raw_event WHERE from_catalog");
+    delete_events(db, "from_catalog");
+    const std::string of_text = "source_id IN (SELECT id FROM source WHERE NOT is_binary)";
+    for (const std::string_view column : {"text", "attrs"}) {
+        mask_column(db, "raw_wording", column, "id IN (SELECT wording FROM raw_occurrence WHERE " + of_text + ")");
+    }
     static constexpr auto columns =
-        std::to_array<std::pair<std::string_view, std::string_view>>({{"raw_event", "text"},
-                                                                      {"raw_event", "attrs"},
-                                                                      {"raw_change", "attrs"},
+        std::to_array<std::pair<std::string_view, std::string_view>>({{"raw_change", "attrs"},
                                                                       {"raw_change", "key_values"},
                                                                       {"raw_change", "old_values"},
                                                                       {"raw_change", "new_values"},
@@ -105,7 +103,7 @@ void mask_again(Database& db) {
                                                                       {"raw_setting", "attrs"},
                                                                       {"raw_problem", "excerpt"}});
     for (const auto& [table, column] : columns) {
-        mask_column(db, table, column);
+        mask_column(db, table, column, of_text);
     }
 }
 

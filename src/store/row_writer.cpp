@@ -48,19 +48,10 @@ void Templates::merge(const Templates& later) {
 }
 
 RowWriter::RowWriter(Database& db)
-    : event_(db.prepare("INSERT INTO raw_event VALUES (NULL, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")),
-      change_(db.prepare("INSERT INTO raw_change VALUES (NULL, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")),
+    : change_(db.prepare("INSERT INTO raw_change VALUES (NULL, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")),
       setting_(db.prepare("INSERT INTO raw_setting VALUES (NULL, ?,?,?,?,?,?,?)")),
       problem_(db.prepare("INSERT INTO raw_problem VALUES (?,?,?,?,?)")),
       template_(db.prepare("INSERT INTO template VALUES (?,?,?,?,?,?,?)")) {}
-
-void RowWriter::event(std::int64_t source_id, const Event& event, std::string_view attrs, bool from_catalog) {
-    const StampColumns time = columns_of(event.time);
-    event_.run(source_id, event.line, time.local, time.digits, time.offset, event.kind, from_catalog, event.recalled,
-               or_null(name_of(event.severity)), or_null(event.component), or_null(event.thread), or_null(event.code),
-               or_null(event.task), or_null(event.table), or_null(event.target_table), event.table_id,
-               or_null(event.xid), or_null(event.position), attrs, event.text);
-}
 
 void RowWriter::change(std::int64_t source_id, const Change& change) {
     const StampColumns time = columns_of(change.time);

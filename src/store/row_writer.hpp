@@ -40,15 +40,12 @@ class RowWriter {
 public:
     explicit RowWriter(Database& db);
 
-    /// `attrs` is the event's, already in JSON.
-    void event(std::int64_t source_id, const Event& event, std::string_view attrs, bool from_catalog);
     void change(std::int64_t source_id, const Change& change);
     void setting(std::int64_t source_id, const Setting& setting);
     void problem(std::int64_t source_id, const Problem& problem);
     void templates(std::int64_t source_id, const Templates& templates);
 
 private:
-    Statement event_;
     Statement change_;
     Statement setting_;
     Statement problem_;

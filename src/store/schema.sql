@@ -1,5 +1,5 @@
--- Case format 1. These tables hold what was read and what was stated. Every other table and view in a case belongs to
--- the link stage, which drops and rebuilds them all, so only a change here needs a migration.
+-- Case format 2. These tables, and those of event_tables.sql, hold what was read and what was stated. Every other table
+-- and view in a case belongs to the link stage, which drops and rebuilds them all, so only a change here needs a migration.
 -- A column named *_us is microseconds since 1970 on the file's own clock, unless its name says UTC.
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -39,21 +39,6 @@ CREATE TABLE block (
 CREATE INDEX block_by_line ON block (source_id, first_line);
 CREATE TABLE block_data (id INTEGER PRIMARY KEY, text BLOB NOT NULL, layout BLOB NOT NULL);
 CREATE TABLE block_words (id INTEGER PRIMARY KEY, bloom BLOB NOT NULL);
-
-CREATE TABLE raw_event (
-    id INTEGER PRIMARY KEY,
-    source_id INTEGER NOT NULL,
-    line INTEGER NOT NULL,
-    local_us INTEGER, digits INTEGER, offset_minutes INTEGER,
-    kind TEXT NOT NULL,
-    from_catalog INTEGER NOT NULL, -- 1: derived from the text, and derived again when the catalog changes
-    recalled INTEGER NOT NULL,
-    severity TEXT, component TEXT, thread TEXT, code TEXT,
-    task TEXT, table_name TEXT, target_table TEXT, table_id INTEGER, xid TEXT, position TEXT,
-    attrs TEXT NOT NULL,
-    text TEXT NOT NULL
-);
-CREATE INDEX raw_event_by_line ON raw_event (source_id, line, from_catalog);
 
 CREATE TABLE raw_change (
     id INTEGER PRIMARY KEY,

@@ -1,5 +1,7 @@
 #include "store/source_list.hpp"
 
+#include "store/event_writer.hpp"
+
 namespace lostrow::store {
 
 SourceList::SourceList(Database& db)
@@ -30,9 +32,10 @@ void SourceList::remove(std::int64_t id) {
         db_.run("DELETE FROM " + table + " WHERE id IN (SELECT id FROM block WHERE source_id = ?)", id);
     }
     for (const std::string table :
-         {"block", "raw_event", "raw_change", "raw_setting", "raw_problem", "template", "level_count", "clock_mark"}) {
+         {"block", "raw_change", "raw_setting", "raw_problem", "template", "level_count", "clock_mark"}) {
         db_.run("DELETE FROM " + table + " WHERE source_id = ?", id);
     }
+    delete_events(db_, "source_id = " + std::to_string(id));
     db_.run("DELETE FROM source WHERE id = ?", id);
 }
 

@@ -14,11 +14,15 @@ std::int64_t lines_in(const Record& record) {
 
 } // namespace
 
-void SourceTally::Level::add(std::int64_t more, std::optional<Micros> from, std::optional<Micros> to) {
-    records += more;
-    if (from) {
-        first = std::min(first.value_or(*from), *from);
-        last = std::max(last.value_or(*to), *to);
+void SourceTally::Level::widen(Micros from, Micros to) {
+    first = std::min(first.value_or(from), from);
+    last = std::max(last.value_or(to), to);
+}
+
+void SourceTally::Level::add(const Level& other) {
+    records += other.records;
+    if (other.first && other.last) {
+        widen(*other.first, *other.last);
     }
 }
 
@@ -36,11 +40,11 @@ void SourceTally::begin(std::int64_t source_id, bool is_binary) {
 }
 
 void SourceTally::note_time(const Block::Shape& shape, Micros local, std::int64_t line) {
-    const TimedLine here{{local, shape.digits}, line};
-    if (!totals_.earliest || local < totals_.earliest->time.local) {
+    const TimedLine here{local, shape.digits, line};
+    if (!totals_.previous || local < totals_.earliest.local) {
         totals_.earliest = here;
     }
-    if (!totals_.latest || local >= totals_.latest->time.local) {
+    if (!totals_.previous || local >= totals_.latest.local) {
         totals_.latest = here;
     }
     const Micros step = local - totals_.previous.value_or(local);
@@ -61,10 +65,11 @@ SourceTally::Extent SourceTally::add(const Block& block) {
     std::vector<Level> by_shape(block.shapes().size());
     for (std::size_t i = 0; i < block.size(); ++i) {
         const Block::Shape& shape = block.shapes()[block.shape_index(i)];
-        const auto local = shape.has_time ? std::optional(block.local_time(i)) : std::nullopt;
-        by_shape[block.shape_index(i)].add(1, local, local);
-        if (local) {
-            note_time(shape, *local, block.line(i));
+        Level& level = by_shape[block.shape_index(i)];
+        ++level.records;
+        if (shape.has_time) {
+            level.widen(block.local_time(i), block.local_time(i));
+            note_time(shape, block.local_time(i), block.line(i));
         }
         if (shape.kind == RecordKind::unparsed) {
             totals_.unparsed += totals_.is_binary ? 1 : lines_in(block.record(i));
@@ -74,12 +79,11 @@ SourceTally::Extent SourceTally::add(const Block& block) {
     for (std::size_t i = 0; i < by_shape.size(); ++i) {
         const Block::Shape& shape = block.shapes()[i];
         const Level& level = by_shape[i];
-        whole.add(level.records, level.first, level.last);
+        whole.add(level);
         if (shape.kind == RecordKind::message) {
             totals_.records += level.records;
             const bool has_room = totals_.levels.size() < max_levels;
-            totals_.levels[{shape.component, has_room ? shape.thread : "", shape.severity}].add(
-                level.records, level.first, level.last);
+            totals_.levels[{shape.component, has_room ? shape.thread : "", shape.severity}].add(level);
         }
     }
     const Record last = block.record(block.size() - 1);
@@ -89,13 +93,12 @@ SourceTally::Extent SourceTally::add(const Block& block) {
 }
 
 void SourceTally::finish() {
-    const TimedLine first = totals_.earliest.value_or(TimedLine{});
-    const TimedLine last = totals_.latest.value_or(TimedLine{});
-    counts_.run(totals_.source_id, totals_.lines, totals_.records, totals_.unparsed, totals_.earliest.has_value(),
-                first.time.local, first.time.digits, first.line, last.time.local, last.time.digits, last.line);
+    const TimedLine first = totals_.earliest;
+    const TimedLine last = totals_.latest;
+    counts_.run(totals_.source_id, totals_.lines, totals_.records, totals_.unparsed, totals_.previous.has_value(),
+                first.local, first.digits, first.line, last.local, last.digits, last.line);
     if (totals_.silence > 0) {
-        mark_.run(totals_.source_id, "silence", totals_.silence_end.line, totals_.silence_end.time.local,
-                  totals_.silence);
+        mark_.run(totals_.source_id, "silence", totals_.silence_end.line, totals_.silence_end.local, totals_.silence);
     }
     for (const auto& [key, level] : totals_.levels) {
         const auto& [component, thread, severity] = key;

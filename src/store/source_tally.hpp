@@ -27,7 +27,8 @@ public:
 
 private:
     struct TimedLine {
-        Stamp time;
+        Micros local = 0;
+        int digits = 0;
         std::int64_t line = 0;
     };
     struct Level {
@@ -35,7 +36,8 @@ private:
         std::optional<Micros> first;
         std::optional<Micros> last;
 
-        void add(std::int64_t more, std::optional<Micros> from, std::optional<Micros> to);
+        void widen(Micros from, Micros to);
+        void add(const Level& other);
     };
     struct Totals {
         std::int64_t source_id = 0;
@@ -44,8 +46,8 @@ private:
         std::int64_t records = 0;
         std::int64_t unparsed = 0;
         std::int64_t back_steps = 0;
-        std::optional<TimedLine> earliest;
-        std::optional<TimedLine> latest;
+        TimedLine earliest;
+        TimedLine latest;
         std::optional<Micros> previous;
         std::optional<int> offset_minutes;
         Micros silence = 0;

@@ -1,6 +1,7 @@
 #include "store/source_writer.hpp"
 
 #include "lostrow/model/text.hpp"
+#include "store/sqlite.hpp"
 #include "store/word_filter.hpp"
 
 namespace lostrow::store {
@@ -10,14 +11,17 @@ constexpr std::int64_t max_problems = 1000;
 
 } // namespace
 
-SourceWriter::SourceWriter(Database& db, const catalog::Catalog& catalog, int threads)
-    : db_(db), rows_(db), tally_(db), block_(db.prepare("INSERT INTO block VALUES (NULL, ?, ?, ?, ?, ?)")),
+SourceWriter::SourceWriter(Database& db, const catalog::Catalog& catalog, const IngestOptions& options)
+    : db_(db), rows_(db), events_(db), tally_(db), block_(db.prepare("INSERT INTO block VALUES (NULL, ?, ?, ?, ?, ?)")),
       block_data_(db.prepare("INSERT INTO block_data VALUES (?, ?, ?)")),
       block_words_(db.prepare("INSERT INTO block_words VALUES (?, ?)")),
       description_(db.prepare("UPDATE source SET task = ?, host = ?, attrs = ? WHERE id = ?")),
-      pool_(threads, [&catalog](BlockJob& job) {
-          job.block.pack(job.packed);
-          build_word_filter({job.block.text(), job.block.separate_text()}, job.words);
+      pool_(options.threads, [&catalog, indexes_words = options.indexes_words,
+                              packing = db.native().path.empty() ? Packing::quick : Packing::small](BlockJob& job) {
+          job.block.pack(job.packed, packing);
+          if (indexes_words) {
+              build_word_filter({job.block.text(), job.block.separate_text()}, job.words);
+          }
           classify_block(catalog, job.format, job.block, job.classified);
       }) {}
 
@@ -40,6 +44,7 @@ bool SourceWriter::finish() {
     if (problems_ > max_problems) {
         rows_.problem(source_id_, {.message = counted(problems_ - max_problems, "more problem") + " not listed"});
     }
+    events_.finish_file();
     rows_.templates(source_id_, templates_);
     tally_.finish();
     description_.run(or_null(facts_.task), or_null(facts_.host), facts_.attrs.to_json(), source_id_);
@@ -78,7 +83,7 @@ std::unique_ptr<SourceWriter::BlockJob> SourceWriter::write_oldest_block() {
     const std::int64_t id = db_.last_insert_id();
     block_data_.run(id, Blob{job->packed.text}, Blob{job->packed.layout});
     block_words_.run(id, Blob{job->words});
-    job->classified.write_events(rows_, source_id_);
+    job->classified.write_events(events_, source_id_);
     templates_.merge(job->classified.templates);
     job->block.clear();
     return job;
@@ -86,7 +91,7 @@ std::unique_ptr<SourceWriter::BlockJob> SourceWriter::write_oldest_block() {
 
 void SourceWriter::event(Event event) {
     ++rows_written_;
-    rows_.event(source_id_, event, event.attrs.to_json(), false);
+    events_.add(source_id_, {std::move(event), false});
 }
 
 void SourceWriter::change(Change change) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lostrow/formats/format.hpp"
+#include "lostrow/store/ingest.hpp"
 #include "store/classify_block.hpp"
 #include "store/ordered_pool.hpp"
 #include "store/source_tally.hpp"
@@ -11,7 +12,7 @@ namespace lostrow::store {
 /// and written in order by the caller's.
 class SourceWriter final : public formats::RecordSink {
 public:
-    SourceWriter(Database& db, const catalog::Catalog& catalog, int threads);
+    SourceWriter(Database& db, const catalog::Catalog& catalog, const IngestOptions& options);
 
     void begin(std::int64_t source_id, const formats::Format& format);
     /// False if the parser made nothing of the file.
@@ -41,6 +42,7 @@ private:
 
     Database& db_;
     RowWriter rows_;
+    EventWriter events_;
     SourceTally tally_;
     Statement block_;
     Statement block_data_;

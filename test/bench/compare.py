@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from generate_task_log import RARE_KEY
@@ -22,6 +23,8 @@ from page_speed import time_page
 HERE = Path(__file__).resolve().parent
 PROGRAM = os.environ.get("LOSTROW", str(HERE.parents[1] / "build" / "lostrow"))
 MEGABYTES_OF_100_000_EVENTS = 15
+PAIR_COLUMNS = "Ours", "Against", "Wall ratio", "CPU ratio", "Target", "Seconds", "Peak MiB"
+SMALL_PACKAGE = HERE.parents[1] / "sample_logs" / "detach"
 LNAV_FORMAT = {"$schema": "https://lnav.org/schemas/format-v1.schema.json", "task_log": {
     "regex": {"record": {"pattern": r"^(?<thread>\d+): (?<timestamp>\S+) \[(?<component>\w+) *\](?<level>\w):  "
                                     r"(?<body>.*)"}},
@@ -90,14 +93,27 @@ def print_heading(*cells: str) -> None:
 def generated(folder: Path, generator: str, kind: str, megabytes: int) -> Path:
     path = folder / f"{kind or 'plogs'}-{megabytes}"
     if not path.exists():
-        partial = path.with_suffix(".partial")
-        subprocess.run([sys.executable, "-B", HERE / generator, *kind.split(), str(megabytes), partial], check=True)
-        partial.rename(path)
+        draft = path.with_suffix(".partial")
+        subprocess.run([sys.executable, "-B", HERE / generator, *kind.split(), str(megabytes), draft], check=True)
+        draft.rename(path)
     return path
 
 
 def size_of(path: Path) -> int:
     return sum(file.stat().st_size for file in (path.rglob("*") if path.is_dir() else [path]))
+
+
+def compare_pair(rounds: int, name: str, peer: str, target: float, a: Callable[[], Timing], b: Callable[[], Timing],
+                 answer: Callable[[str], object] | None = None) -> None:
+    if peer.startswith("DuckDB") and not shutil.which("duckdb"):
+        return print_row(name, peer, "not installed", "", target, "", "")
+    runs = [(a(), b()) for _ in range(rounds)]
+    if answer and answer(runs[0][0].output) != answer(runs[0][1].output):
+        sys.exit(f"{name} and {peer} disagree:\n{runs[0][0].output}\n{runs[0][1].output}")
+    mine, theirs = median([x for x, _ in runs]), median([y for _, y in runs])
+    print_row(name, peer, f"{statistics.median(x.wall / y.wall for x, y in runs):.2f}",
+              f"{statistics.median(x.cpu / y.cpu for x, y in runs):.2f}", f"{target:.2f}",
+              f"{mine.wall:.3f} / {theirs.wall:.3f}", f"{mine.mebibytes:.0f} / {theirs.mebibytes:.0f}")
 
 
 def compare_peers(folder: Path, log: Path, key: str, rounds: int) -> None:
@@ -117,18 +133,7 @@ def compare_peers(folder: Path, log: Path, key: str, rounds: int) -> None:
     def duckdb(query: str) -> Timing:
         return measure("duckdb", "-readonly", "-csv", "-noheader", duck, query)
 
-    def pair(name: str, peer: str, target: float, a: Callable[[], Timing], b: Callable[[], Timing],
-             answer: Callable[[str], object] | None = None) -> None:
-        if peer.startswith("DuckDB") and not shutil.which("duckdb"):
-            return print_row(name, peer, "not installed", "", target, "", "")
-        runs = [(a(), b()) for _ in range(rounds)]
-        if answer and answer(runs[0][0].output) != answer(runs[0][1].output):
-            sys.exit(f"{name} and {peer} disagree:\n{runs[0][0].output}\n{runs[0][1].output}")
-        mine, theirs = median([x for x, _ in runs]), median([y for _, y in runs])
-        print_row(name, peer, f"{statistics.median(x.wall / y.wall for x, y in runs):.2f}",
-                  f"{statistics.median(x.cpu / y.cpu for x, y in runs):.2f}", f"{target:.2f}",
-                  f"{mine.wall:.3f} / {theirs.wall:.3f}", f"{mine.mebibytes:.0f} / {theirs.mebibytes:.0f}")
-
+    pair = partial(compare_pair, rounds)
     ingest()
     [source] = json.loads(ours("sources", "--format", "json").output)
     middle = (datetime.fromisoformat(source["first_time"]) + timedelta(minutes=20)).replace(microsecond=0)
@@ -136,10 +141,11 @@ def compare_peers(folder: Path, log: Path, key: str, rounds: int) -> None:
     if lnav("SELECT count(*) FROM task_log").output.split()[-1] != str(source["records"]):
         sys.exit("lostrow and lnav count the records differently")
 
-    print_heading("Ours", "Against", "Wall ratio", "CPU ratio", "Target", "Seconds", "Peak MiB")
-    pair("`ingest`", "DuckDB's load", 0.40, ingest,
+    print_heading(*PAIR_COLUMNS)
+    pair("`ingest`", "DuckDB's load", 0.35, ingest,
          lambda: measure("duckdb", duck, DUCKDB_LOAD.replace("LOG", str(log)), fresh=duck))
     pair("`ingest`", "lnav's index", 1.25, ingest, lambda: lnav("SELECT 1"))
+    pair("`why` from the raw log", "lnav's index", 1.0, lambda: measure(PROGRAM, "why", log), lambda: lnav("SELECT 1"))
     pair("`why` from the raw log", "lnav's group-by", 0.50, lambda: measure(PROGRAM, "why", log),
          lambda: lnav("SELECT component, log_level, count(*) FROM task_log GROUP BY 1, 2"))
     pair("`why --at`, stored", "our `ingest`", 0.20, lambda: ours("why", "--at", middle.isoformat()), ingest)
@@ -151,6 +157,39 @@ def compare_peers(folder: Path, log: Path, key: str, rounds: int) -> None:
     pair("`sql`, ten minutes", "DuckDB", 1.5,
          lambda: ours("sql", f"SELECT count(*) FROM records WHERE {window}", "--format", "csv"),
          lambda: duckdb(f"SELECT count(*) FROM log WHERE {window}"), lambda output: output.split()[-1])
+
+
+def compare_work(folder: Path, megabytes: int, rounds: int, large: bool, earlier: Path | None) -> None:
+    """One kind of work against another, and against an earlier build."""
+    case, grown = folder / "case.db", folder / "grown.db"
+    verbose, events = (generated(folder, "generate_task_log.py", kind, megabytes) for kind in ("verbose", "events"))
+    pair = partial(compare_pair, rounds)
+
+    def ingest(log: Path) -> Timing:
+        return measure(PROGRAM, "ingest", "--case", case, log, fresh=case)
+
+    def add(*options: str) -> Timing:
+        shutil.copy(case, grown)
+        os.sync()
+        return measure(PROGRAM, "ingest", "--case", grown, SMALL_PACKAGE, *options)
+
+    print_heading(*PAIR_COLUMNS)
+    pair("`ingest` of only events", "a verbose log", 4, lambda: ingest(events), lambda: ingest(verbose))
+    pair("Adding a small package", "the first `ingest`", 0.10, add, lambda: ingest(verbose))
+    pair("The same, with `--format json`", "the first `ingest`", 0.10, lambda: add("--format", "json"),
+         lambda: ingest(verbose))
+    if earlier:
+        small_why = partial(measure, earlier, "why", SMALL_PACKAGE)
+        pair("`why` on a small package", "the earlier `why`", 1, lambda: measure(PROGRAM, "why", SMALL_PACKAGE),
+             small_why)
+        pair("`explain`", "the earlier `why`", 1 / 3, lambda: measure(PROGRAM, "explain", "ORA-01400"), small_why)
+    if earlier and large:
+        log = generated(folder, "generate_task_log.py", "verbose", 10 * megabytes)
+        ingest(log)
+        measure(earlier, "ingest", "--case", grown, log, fresh=grown)
+        pair("`why`, stored, ten times the log", "the earlier `why`", 1 / 3,
+             lambda: measure(PROGRAM, "why", "--case", case), lambda: measure(earlier, "why", "--case", grown))
+    grown.unlink()
 
 
 def measure_shape(folder: Path, name: str, path: Path, rounds: int) -> None:
@@ -225,11 +264,13 @@ def measure_page(folder: Path, megabytes: int, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["peers", "shapes", "exports", "page", "all"], default="all")
+    parser.add_argument("part", nargs="?", default="all",
+                        choices=["peers", "work", "shapes", "exports", "page", "all"])
     parser.add_argument("--megabytes", type=int, default=500)
     parser.add_argument("--rows", type=int, default=3_000_000, help="in each export")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--large", action="store_true", help="also a log and exports of ten times the size")
+    parser.add_argument("--earlier", type=Path, help="an earlier build of lostrow to compare with")
     parser.add_argument("--folder", type=Path, default=HERE.parents[1] / "build" / "bench", help="for the inputs")
     parser.add_argument("--log", type=Path, help="your own log for the peers, with microseconds in its times")
     parser.add_argument("--key", default=RARE_KEY, help="a rare word of that log")
@@ -238,6 +279,8 @@ def main() -> None:
     if options.part in ("peers", "all"):
         log = options.log or generated(options.folder, "generate_task_log.py", "verbose", options.megabytes)
         compare_peers(options.folder, log, options.key, options.rounds)
+    if options.part in ("work", "all"):
+        compare_work(options.folder, options.megabytes, options.rounds, options.large, options.earlier)
     if options.part in ("shapes", "all"):
         compare_shapes(options.folder, options.megabytes, options.rounds, options.large)
     if options.part in ("exports", "all"):

@@ -3,6 +3,8 @@ import hashlib
 import re
 import sqlite3
 import stat
+import subprocess
+import sys
 from contextlib import closing
 
 from program import ROOT, SAMPLES, ProgramTest, findings
@@ -56,7 +58,7 @@ class CaseFile(ProgramTest):
         wanted = self.json("why", "--case", "c.db")
         with closing(sqlite3.connect(self.folder / "c.db")) as db:
             db.executescript("UPDATE meta SET value = 'older' WHERE name IN ('catalog', 'link'); DROP VIEW runs;"
-                             "DELETE FROM raw_event WHERE from_catalog; CREATE TABLE mine AS SELECT 7 AS n")
+                             "DELETE FROM raw_occurrence WHERE from_catalog; CREATE TABLE mine AS SELECT 7 AS n")
         before = (self.folder / "c.db").read_bytes()
         self.assertEqual(self.json("why", "--case", "c.db"), wanted)
         self.assertEqual((self.folder / "c.db").read_bytes(), before)
@@ -68,3 +70,26 @@ class CaseFile(ProgramTest):
         content = "".join(f"2025-03-11T08:00:00 [SORTER ]V: {n} {'-' * 2000}\n" for n in range(5000))
         self.assertEqual(self.rows("SELECT sha256, records FROM sources", self.save("a.log", content)),
                          [[hashlib.sha256(content.encode()).hexdigest(), 5000]])
+
+    def save_large_log(self, middle=""):
+        generator = ROOT / "test" / "bench" / "generate_task_log.py"
+        subprocess.run([sys.executable, "-B", generator, "verbose", "7", "a.log"], cwd=self.folder, check=True)
+        text = (self.folder / "a.log").read_text()
+        half = text.index("\n0000", len(text) // 2) + 1
+        return self.save("a.log", text[:half] + middle + text[half:])
+
+    def test_a_large_log_gives_one_answer_with_or_without_a_case_at_any_thread_count(self):
+        inputs = self.save_large_log(), self.save("b.log", (self.folder / "a.log").read_bytes().replace(b"\n", b"\r\n"))
+        self.text("ingest", "--case", "c.db", *inputs)
+        for question in ([], ["--table", "LEASE.LEASE_LEASE0", "--key", "ID=7E57AB1E5EED0042CAFE"]):
+            stored = self.json("why", "--case", "c.db", *question)
+            self.assertTrue(findings(stored, "one-by-one"))
+            for threads in (1, 3):
+                self.assertEqual(self.json("why", *inputs, *question, "--threads", threads), stored)
+
+    def test_a_fault_deep_in_a_large_log_stops_it_at_one_place_at_any_thread_count(self):
+        log = self.save_large_log("2025-06-02T06:01:00 [SORTER ]V: Rows:\n" + "  one of many\n" * 2000)
+        seen = [self.rows("SELECT status, lines, sha256 FROM sources", log, "--limit", "record-bytes=10000",
+                          "--threads", threads, exit_code=3) for threads in (1, 2, 4)]
+        self.assertEqual(seen[0][0][0], "partial")
+        self.assertEqual(seen, seen[:1] * 3)

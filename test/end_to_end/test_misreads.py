@@ -53,8 +53,8 @@ class Rows(ProgramTest):
     def test_a_schema_column_is_part_of_the_name(self):
         for heading in "schema", "OWNER":
             for schema, relation in ("SHOP", "during"), ("ATTIC", "elsewhere"):
-                self.assertEqual(self.one_by_one(f"{heading},table,key,time\n{schema},CRATES,ID=1,2025-03-11 09:10:20\n"),
-                                 (1, relation))
+                rows = f"{heading},table,key,time\n{schema},CRATES,ID=1,2025-03-11 09:10:20\n"
+                self.assertEqual(self.one_by_one(rows), (1, relation))
 
     def test_a_repeated_row_is_one_row(self):
         lines = "SHOP.CRATES,ID=1,2025-03-11 09:10:20\n" * 3 + "SHOP.CRATES,ID=2,2025-03-11 09:10:20\n"
@@ -82,7 +82,8 @@ class Documents(ProgramTest):
         page = "<!DOCTYPE html>\n<html><body><pre>\n" + LOG.replace("'", "&#39;") + "</pre></body></html>"
         documents = {
             "a saved mail": [headers.format("Quoted-Printable").encode() + quopri.encodestring(LOG.encode()),
-                             b"From - Tue Mar 11\n" + headers.format("base64").encode() + base64.encodebytes(LOG.encode())],
+                             b"From - Tue Mar 11\n" + headers.format("base64").encode()
+                             + base64.encodebytes(LOG.encode())],
             "a web page": [page, page.encode("utf-16"), "\ufeff" + page],
             "a PDF": [b"%PDF-1.7\n"],
         }
@@ -137,15 +138,16 @@ class Archives(ProgramTest):
         self.text("ingest", *case, self.save("t.log", LOG), self.save("p.zip.002", b"\x01\x02"), exit_code=3)
         self.assertEqual(outcome(self.json("why", *case), "detach-attach"), "cannot_tell")
         self.assertEqual(outcome(self.json("why", *case, "--at", "2025-03-11 10:00"), "detach-attach"), "ruled_out")
-        self.assertEqual(outcome(self.json("why", *case, self.save("b.log", task_log("B"))), "detach-attach"), "ruled_out")
+        answer = self.json("why", *case, self.save("b.log", task_log("B")))
+        self.assertEqual(outcome(answer, "detach-attach"), "ruled_out")
 
     def test_what_will_pass_a_limit_is_refused_before_most_of_it_is_parsed(self):
         buffer = io.BytesIO()
         with tarfile.open(fileobj=buffer, mode="w:gz") as crowd:
             for number in range(5000):
                 crowd.addfile(tarfile.TarInfo(f"n{number}"))
-        listed = self.rows("SELECT count(*) FROM sources", self.save("t.log", LOG), self.save("p.tgz", buffer.getvalue()),
-                           "--limit", "archive-members=4000", exit_code=3)
+        listed = self.rows("SELECT count(*) FROM sources", self.save("t.log", LOG),
+                           self.save("p.tgz", buffer.getvalue()), "--limit", "archive-members=4000", exit_code=3)
         self.assertLess(listed[0][0], 2100)
         line = log_line("11:00:02", "SORTER", "V", "Waiting")
         swollen = self.save("b.bz2", bz2.compress(LOG.encode()) + bz2.compress(line.encode() * 9000) * 400)
@@ -167,14 +169,15 @@ class Overlaps(ProgramTest):
 
     def test_another_tasks_same_line_is_its_own(self):
         other = task_log("OTHER").replace("00007216", "00009999").splitlines(keepends=True)[4:]
-        other[1:1] = [log_line(f"08:00:0{n}", "SORTER", "W", f"Oddity {n}").replace("7216", "9999") for n in range(4, 8)]
+        other[1:1] = [log_line(f"08:00:0{n}", "SORTER", "W", f"Oddity {n}").replace("7216", "9999")
+                      for n in range(4, 8)]
         query = "SELECT count(*) FROM events WHERE text LIKE 'Switch back%'"
         self.assertEqual(self.rows(query, self.save("t.log", LOG), self.save("u.log", "".join(other))), [[2]])
 
     def test_a_table_exported_twice_has_each_row_once_and_true_repeats_survive(self):
         heading = "TASK_NAME,TABLE_OWNER,TABLE_NAME,ERROR_TIME,STATEMENT,ERROR\n"
-        rows = [f"CRATES_SYNC,SHOP,CRATES,2025-03-11 09:0{n}:00,DELETE FROM [SHOP].[CRATES] WHERE [ID]={n},0 rows affected\n"
-                for n in (0, 1, 2, 2, 3, 4, 5)]
+        rows = [f"CRATES_SYNC,SHOP,CRATES,2025-03-11 09:0{n}:00,"
+                f"DELETE FROM [SHOP].[CRATES] WHERE [ID]={n},0 rows affected\n" for n in (0, 1, 2, 2, 3, 4, 5)]
         files = self.save("a.csv", heading + "".join(rows[:5])), self.save("b.csv", heading + "".join(rows[:0:-1]))
         self.assertEqual(self.rows("SELECT (SELECT count(*) FROM events), count(*) FROM changes", *files), [[7, 7]])
 
@@ -200,8 +203,9 @@ class Budget(ProgramTest):
     def test_a_rule_past_its_steps_costs_only_itself(self):
         stops = "".join(log_line(f"10:{n // 60:02}:{n % 60:02}", "TARGET_APPLY", "E", f"ORA-00060: deadlock {n}")
                         for n in range(2000))
-        result = self.run_program("why", self.save("t.log", LOG + stops), "--limit", "sql-steps=20000", "--format", "json",
-                                  exit_code=3)
+        result = self.run_program("why", self.save("t.log", LOG + stops), "--limit", "sql-steps=20000",
+                                  "--format", "json", exit_code=3)
         answer = json.loads(result.stdout)
         self.assertIn("rule task-error: the query ran past", result.stderr)
-        self.assertEqual((outcome(answer, "task-error"), outcome(answer, "load-count-mismatch")), ("cannot_tell", "found"))
+        self.assertEqual((outcome(answer, "task-error"), outcome(answer, "load-count-mismatch")),
+                         ("cannot_tell", "found"))

@@ -1,6 +1,8 @@
 """A case file of each released format opens, whole. Never make a fixture again: that would test nothing."""
 import hashlib
 import lzma
+import sqlite3
+from contextlib import closing
 
 from program import ROOT, ProgramTest, findings
 
@@ -35,8 +37,15 @@ class Format1(ProgramTest):
         self.assertEqual((self.folder / "c.db").read_bytes(), self.stored)
 
     def test_it_is_whole_after_an_update_in_place(self):
+        events = "SELECT file, line, time, kind, severity, attrs FROM events WHERE format = 'plog' ORDER BY 1, 2, 4"
+        with closing(sqlite3.connect(self.folder / "c.db")) as db:
+            before = [list(row) for row in db.execute(events)]
         self.text("ingest", *self.case)
         self.check_contents()
+        with closing(sqlite3.connect(self.folder / "c.db")) as db:
+            self.assertGreater(db.execute("PRAGMA user_version").fetchone()[0], 1)
+            self.assertTrue(before)
+            self.assertEqual([list(row) for row in db.execute(events)], before)
 
 
 class WrittenByTheFirstRelease(ProgramTest):

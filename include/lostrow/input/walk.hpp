@@ -66,6 +66,8 @@ public:
     virtual std::string code_page(const std::string& /*name*/) const { return {}; }
     /// A mail, a PDF or the like, which may hold a log. `what.help` says how to get it out.
     virtual void unopened(const Problem& what) { skipped(what.file, what.message + "; " + what.help); }
+    /// If not, `InputFile::sha256` gives a quicker digest, which only tells copies apart.
+    virtual bool takes_sha256() const { return true; }
 };
 
 /// Visits every file in the files, folders and archives named, in an order that does not depend on the order of

@@ -7,7 +7,7 @@
 namespace lostrow::store {
 
 /// `PRAGMA user_version` of the case files that this program writes.
-inline constexpr int case_format = 1;
+inline constexpr int case_format = 2;
 
 enum class Creation : std::uint8_t { must_exist, if_missing };
 
@@ -24,7 +24,8 @@ void expect_revisits(Database& db);
 /// How many threads read stored text; 0 uses the machine's cores.
 void set_reading_threads(Database& db, int threads);
 
-/// All or nothing: unless it is committed, the case stays as it was. A new case gets its tables inside its first one.
+/// All or nothing: unless it is committed, the case stays as it was. A new case gets its tables inside its first one,
+/// and a case of an earlier format is converted there.
 class Transaction {
 public:
     /// Waits a while for another writer, and then throws StorageError.

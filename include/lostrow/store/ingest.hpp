@@ -31,6 +31,11 @@ struct IngestOptions {
     int threads = 0; ///< 0 uses the machine's cores. The result is the same at any count.
     /// Bytes read so far, and in all; 0 if that is unknown.
     std::function<void(std::int64_t done, std::int64_t total)> progress;
+
+    /// For a case that is thrown away after one answer. Without the index, a search for words reads all the text.
+    /// Without SHA-256, `sources.sha256` is a quicker digest that only tells copies apart.
+    bool indexes_words = true;
+    bool takes_sha256 = true;
 };
 
 struct IngestResult {

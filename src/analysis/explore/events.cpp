@@ -48,8 +48,7 @@ public:
         for (const Evidence& place : choice.cited) {
             cited_.emplace(place.line, place.file);
         }
-        const std::int64_t kinds =
-            *db.integer("SELECT count(*) FROM (SELECT DISTINCT lane, kind, severity FROM event)");
+        const std::int64_t kinds = *db.integer("SELECT count(*) FROM event_tally");
         const std::int64_t slices =
             std::clamp(static_cast<std::int64_t>(choice.budget) / (4 * kinds + 1), std::int64_t{1}, most_time_slices);
         slice_ = db.integer("SELECT max(last_us) - min(first_us) FROM source").value_or(0) / slices + 1;
@@ -129,7 +128,7 @@ private:
 
 std::int64_t list_events(store::Database& db, const Axis& axis, const Lanes& lanes, const EventChoice& choice,
                          const std::function<void(const ListedEvent&)>& visit) {
-    const std::int64_t total = *db.integer("SELECT count(*) FROM event WHERE kind <> 'setting'");
+    const std::int64_t total = *db.integer("SELECT coalesce(sum(events), 0) FROM event_tally WHERE kind <> 'setting'");
     const auto budget = static_cast<std::int64_t>(choice.budget);
     std::optional<Thinner> thinner;
     if (total > budget) {

@@ -57,7 +57,7 @@ std::vector<Lane> stored_lanes(store::Database& db) {
              SELECT l.id, l.product, l.task, s.file, z.utc_offset, s.first_us
              FROM lane l JOIN lane_source m ON m.lane = l.id JOIN source s ON s.id = m.source_id
              JOIN source_order o ON o.source_id = s.id LEFT JOIN source_zone z ON z.source_id = s.id
-             WHERE m.covers OR l.id IN (SELECT lane FROM event WHERE kind <> 'setting')
+             WHERE m.covers OR l.id IN (SELECT lane FROM event_tally WHERE kind <> 'setting')
              ORDER BY NOT m.covers, o.rank, l.task)");
          row.step();) {
         const auto [place, is_new] = places.try_emplace(row.integer("id"), lanes.size());

@@ -15,7 +15,7 @@ constexpr std::size_t most_tasks_in_help = 40;
 /// another schema than the one that is excluded.
 constexpr std::string_view carriers_query = R"(
     WITH sought AS MATERIALIZED (SELECT value AS name FROM json_each(?1)),
-    logged AS MATERIALIZED (SELECT DISTINCT lane, table_name FROM event WHERE table_name IS NOT NULL)
+    logged AS MATERIALIZED (SELECT DISTINCT lane, table_name FROM event_row WHERE table_name IS NOT NULL)
     SELECT l.product, l.task FROM logged e JOIN lane l ON l.id = e.lane JOIN sought ON same_table(e.table_name, name)
     WHERE e.table_name NOT GLOB '*[*?]*'
     UNION

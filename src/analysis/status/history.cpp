@@ -67,7 +67,8 @@ std::map<std::int64_t, History> read_histories(Investigation& investigation) {
     for (store::Statement row = db.query(R"(
              SELECT lane, file, line, time FROM events WHERE seq IN (
                  SELECT seq FROM (SELECT seq, row_number() OVER (PARTITION BY lane ORDER BY seq DESC) AS recency
-                                  FROM event WHERE severity = 'error') WHERE recency <= 20000)
+                                  FROM event WHERE severity = 'error'
+                                    AND kind IN (SELECT kind FROM event_tally WHERE severity = 'error')) WHERE recency <= 20000)
              ORDER BY seq)");
          row.step();) {
         if (const auto history = histories.find(row.integer("lane")); history != histories.end()) {

@@ -121,7 +121,7 @@ void RowClock::read_samples(Track& track, std::int64_t lane) {
                        coalesce(r.local_us, g.own_us) AS local_us,
                        p.lane AS peer_lane, q.local_us AS peer_us, p.utc_us AS peer_utc_us
                 FROM lag_sample g CROSS JOIN event e ON e.seq = g.seq CROSS JOIN raw_event r ON r.id = e.raw_id
-                LEFT JOIN event p ON p.seq = g.peer_seq LEFT JOIN raw_event q ON q.id = p.raw_id
+                LEFT JOIN event_row p ON p.seq = g.peer_seq LEFT JOIN raw_occurrence q ON q.id = p.raw_id
                 WHERE g.lane = ? AND coalesce(r.local_us, g.own_us) NOT NULL ORDER BY g.seq, g.kind)",
              lane);
          row.step();) {

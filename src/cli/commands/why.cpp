@@ -47,7 +47,11 @@ void run_why(Invocation& call) {
             throw Error("--" + option + " needs a case file", "add --case FILE");
         }
     }
-    const link::CaseRequest request = case_request(arguments);
+    link::CaseRequest request = case_request(arguments);
+    if (request.case_file.empty() && request.user_files.empty()) { // A user's rule could read a file's SHA-256.
+        request.options.takes_sha256 = false;
+        request.options.indexes_words = arguments.has("key");
+    }
     Asked asked = ask_case(call, request);
     analysis::Answer answer = call.answer(asked.investigation, asked.suspect());
     if (asked.question.is_whole_day) {

@@ -157,7 +157,7 @@ private:
         add(std::move(count));
     }
 
-    void other_line(Record& record, RecordSink& sink) override {
+    void other_line(Record& record, RecordSink& /*sink*/) override {
         if (std::optional<Count> count = has_headings_ ? std::nullopt : bare_count(record.raw)) {
             record.kind = RecordKind::message;
             count->line = record.line;
@@ -218,7 +218,13 @@ private:
     }
 
     void emit_totals(RecordSink& sink) {
-        for (const auto& [key, lines] : by_table_) {
+        std::vector<const decltype(by_table_)::value_type*> in_file_order;
+        for (const auto& table : by_table_) {
+            in_file_order.push_back(&table);
+        }
+        std::ranges::stable_sort(in_file_order, {}, [](const auto* table) { return table->second.front().line; });
+        for (const auto* table : in_file_order) {
+            const auto& [key, lines] = *table;
             const Count& first = lines.front();
             if (!std::ranges::all_of(lines, [](const Count& line) { return line.rows.has_value(); })) {
                 continue; // The line that could not be read has its problem.

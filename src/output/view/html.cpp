@@ -1,6 +1,6 @@
 #include "output/view/html.hpp"
 
-#include "input/sha256.hpp"
+#include "input/digest.hpp"
 #include "lostrow/model/text.hpp"
 #include "model/built_in_files.hpp"
 #include "output/report/document.hpp"
@@ -32,7 +32,7 @@ std::string deflated(std::string_view bytes) {
 
 /// How a content security policy names the one script or style sheet that may run.
 std::string policy_source(std::string_view code) {
-    input::Sha256 hash;
+    input::Digest hash;
     hash.add(code);
     return "'sha256-" + in_base64(*from_hex(hash.finish())) + "'";
 }

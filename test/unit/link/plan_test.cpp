@@ -75,7 +75,7 @@ TEST_CASE("link plan: steps touch only what they declare, and every case has the
         watch.step = &step;
         ran.insert(step.name);
     });
-    CHECK(watch.linked_tables.contains("event"));
+    CHECK(watch.linked_tables.contains("event_row"));
     CAPTURE(watch.undeclared);
     CHECK(watch.undeclared.empty());
     CHECK(ran.size() == planned_steps().size());

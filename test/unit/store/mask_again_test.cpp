@@ -18,7 +18,7 @@ void store_unmasked(store::Database& db, std::string_view format_name, const std
     const formats::Format& format = *formats::find_format(format_name);
     const catalog::Catalog catalog;
     store::SourceList sources(db);
-    store::SourceWriter writer(db, catalog, 1);
+    store::SourceWriter writer(db, catalog, {.threads = 1});
     writer.begin(sources.begin(format, Side::unstated), format);
     const std::unique_ptr<formats::Parser> parser = format.make_parser({});
     parser->feed(text, writer);
@@ -48,11 +48,11 @@ TEST_CASE("a case that an earlier build stored shows no secret, and loses them w
                 log_line("2025-06-02T06:00:02", "Ran db2 connect to SHOP user app using Hush2", 'I'));
         store_unmasked(db, "replicate_task",
                        R"({"cmd.replication_definition": {"databases": [{"db_settings": {"walletPin": "Hush3"}}]}})");
-        store_unmasked(db, "apply_exceptions",
-                       "TASK_NAME,TABLE_OWNER,TABLE_NAME,ERROR_TIME,STATEMENT,ERROR\n"
-                       R"(T,S,U,2025-06-02 06:00:03,"INSERT INTO S.U (ID,KENNWORT) VALUES (1,'Hush4')",
-                       ORA - 00001) ");
-            transaction.commit();
+        store_unmasked(
+            db, "apply_exceptions",
+            "TASK_NAME,TABLE_OWNER,TABLE_NAME,ERROR_TIME,STATEMENT,ERROR\n"
+            R"csv(T,S,U,2025-06-02 06:00:03,"INSERT INTO S.U (ID,KENNWORT) VALUES (1,'Hush4')",ORA-00001)csv");
+        transaction.commit();
     }
     for (const bool in_place : {false, true}) {
         link::OpenCase opened = link::open_case({.case_file = path, .update_in_place = in_place});

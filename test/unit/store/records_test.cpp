@@ -96,7 +96,7 @@ TEST_CASE("a block gives back what it was given, and refuses damage", "[store]")
                .raw = "\"a\"\"b\""});
     block.add({.kind = RecordKind::filler, .line = 8});
     store::PackedBlock packed;
-    block.pack(packed);
+    block.pack(packed, store::Packing::small);
     store::Block again;
     REQUIRE(again.unpack(packed.text, packed.layout));
     REQUIRE(again.size() == 2);

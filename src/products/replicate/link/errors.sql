@@ -1,12 +1,10 @@
+CREATE TABLE replicate_error_line (seq INTEGER PRIMARY KEY);
+
 -- The events that may tell why something failed. `message` has its code back, for `diagnose`.
 -- A `consequence` only passes a failure on. Warnings and pasted lines count only if `diagnose` knows them.
--- replicate_error_lines is a view of: event lane
+-- replicate_error_lines is a view of: replicate_error_line event lane
 CREATE VIEW replicate_error_lines AS
 SELECT *, text || coalesce(' [' || code || ']', '') AS message,
        kind IN ('error.unwinding', 'task.fatal_error', 'task.recoverable_error', 'task.last_error') AS is_consequence,
        severity IS NOT 'error' AND kind IN ('unknown.warning', 'message.bare') AS is_doubtful
-FROM events
-WHERE (severity = 'error' OR kind GLOB 'error.*'
-       OR kind IN ('task.fatal_error', 'task.recoverable_error', 'task.last_error', 'source.log_missing',
-                   'unknown.warning', 'message.bare'))
-  AND format IN ('replicate_log', 'replicate_task');
+FROM replicate_error_line CROSS JOIN events USING (seq);

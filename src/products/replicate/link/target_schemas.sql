@@ -5,18 +5,19 @@
 -- if the logs hold a load from its start, and so name every source table, and just one of those has that name.
 INSERT OR IGNORE INTO table_alias (target_name, source_name)
 WITH named AS MATERIALIZED (
-    SELECT DISTINCT r.table_name, r.target_table, r.table_id NOT NULL AS has_id,
-           r.kind = 'run.start' AND r.attrs ->> 'mode' = 'fresh start' AND r.attrs ->> 'scope' LIKE 'full load%' AS loads_all
+    SELECT DISTINCT r.table_name, r.target_table, r.table_id NOT NULL AS has_id
     FROM source s CROSS JOIN raw_event r ON r.source_id = s.id
-    WHERE s.product = 'replicate' AND r.kind IN ('run.start', 'load.started', 'load.initializing', 'table.listed',
+    WHERE s.product = 'replicate' AND r.kind IN ('load.started', 'load.initializing', 'table.listed',
         'error.statement', 'table.no_key', 'table.key_used', 'apply.one_by_one', 'apply.zero_rows')
-      AND (r.table_name NOT NULL OR r.target_table NOT NULL OR r.kind = 'run.start')
+      AND (r.table_name NOT NULL OR r.target_table NOT NULL)
+      AND EXISTS (SELECT 1 FROM raw_wording WHERE attrs GLOB '*fresh start*' AND attrs ->> 'mode' = 'fresh start'
+                                              AND attrs ->> 'scope' LIKE 'full load%')
 ), loaded AS MATERIALIZED (
     SELECT min(table_name) AS name, lower(substr(table_name, instr(table_name, '.') + 1)) AS bare
     FROM named WHERE has_id AND table_name GLOB '*.*' GROUP BY 2 HAVING min(table_name) = max(table_name)
 )
 SELECT t.target_table, l.name
 FROM named t JOIN loaded l ON l.bare = lower(substr(t.target_table, instr(t.target_table, '.') + 1))
-WHERE t.target_table GLOB '*.*' AND lower(t.target_table) <> lower(l.name) AND EXISTS (SELECT 1 FROM named WHERE loads_all)
+WHERE t.target_table GLOB '*.*' AND lower(t.target_table) <> lower(l.name)
   AND t.target_table COLLATE NOCASE NOT IN (SELECT target_name FROM table_alias)
   AND t.target_table NOT IN (SELECT target_table FROM named WHERE has_id AND target_table NOT NULL);

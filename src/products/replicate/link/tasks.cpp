@@ -7,7 +7,7 @@ void name_tasks(const StepInput& input) {
         CREATE TEMP TABLE naming AS
         SELECT source_id, line, kind, r.task, r.attrs ->> 'host' AS host
         FROM raw_event r JOIN source s ON s.id = r.source_id
-        WHERE (r.task IS NOT NULL OR kind = 'server.banner') AND s.format = 'replicate_log';
+        WHERE +form IN (SELECT id FROM raw_form WHERE task IS NOT NULL OR kind = 'server.banner') AND s.format = 'replicate_log';
         CREATE INDEX temp.naming_by_source ON naming (source_id);
 
         -- The server's log speaks of many tasks, and is the log of none.

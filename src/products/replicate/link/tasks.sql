@@ -1,4 +1,4 @@
--- reads: events settings lane_source endpoint_dialect
+-- reads: event_tally events settings lane_source endpoint_dialect
 -- writes: logged_task linked_setting exported_setting task_settings task_profiles
 
 -- What is known of each Replicate or DMS task, from its logs and its export together.
@@ -17,7 +17,7 @@ SELECT source_id, line, seq, task, 'product_name',
 FROM events WHERE kind IN ('run.banner', 'run.requested', 'task.state') AND product = 'replicate'
 UNION ALL
 -- So does the name of a CloudWatch stream, which a download keeps in the file's.
-SELECT s.id, coalesce(s.first_line, 1), coalesce((SELECT min(seq) FROM event WHERE lane = l.id), 0), l.task,
+SELECT s.id, coalesce(s.first_line, 1), coalesce((SELECT min(first_seq) FROM event_tally WHERE lane = l.id), 0), l.task,
        'product_name', 'AWS DMS'
 FROM source s JOIN lane_source ls ON ls.source_id = s.id JOIN lane l ON l.id = ls.lane
 WHERE s.format = 'replicate_log' AND coalesce(s.attrs ->> 'log_stream', s.file) REGEXP '(^|/)dms-(tasks?|serverless)-';

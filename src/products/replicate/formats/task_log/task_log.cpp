@@ -88,15 +88,16 @@ private:
     }
 
     void open(const Header& header, std::string_view text, std::int64_t number, RecordSink& sink) {
-        Record record{.line = number,
-                      .severity = severity_of(header.severity.empty() ? ' ' : header.severity.front()),
-                      .component = header.component,
-                      .thread = header.thread,
-                      .text = header.message,
-                      .raw = text};
-        record.time = stamp_of(header);
+        Record& record = opened_;
+        record.line = number;
+        record.severity = severity_of(header.severity.empty() ? ' ' : header.severity.front());
+        record.component = header.component;
+        record.thread = header.thread;
+        record.text = header.message;
+        record.raw = text;
+        read_stamp(header, record.time);
         if (record.time) {
-            last_time_ = record.time;
+            last_time_ = {record.time->local, record.time->digits};
         } else if (!header.time.empty()) {
             sink.problem({.message = "no calendar has this time, so the record is kept without one",
                           .help = "ask for the log as the server wrote it",
@@ -108,20 +109,25 @@ private:
     }
 
     /// Hundreds of lines share a second, so its text is converted once.
-    std::optional<Stamp> stamp_of(const Header& header) {
+    void read_stamp(const Header& header, std::optional<Stamp>& stamp) {
         if (header.time != second_text_) {
             second_text_ = header.time;
             second_ = parse_iso_time(header.time);
         }
         if (!second_) {
-            return std::nullopt;
+            stamp.reset();
+            return;
         }
         const std::string_view digits = header.fraction.substr(0, 6);
         Micros micros = 0;
         for (std::size_t i = 0; i < 6; ++i) {
             micros = micros * 10 + (i < digits.size() ? digits[i] - '0' : 0);
         }
-        return Stamp{second_->local + micros, static_cast<int>(digits.size())};
+        if (!stamp) {
+            stamp.emplace();
+        }
+        stamp->local = second_->local + micros;
+        stamp->digits = static_cast<int>(digits.size());
     }
 
     void headerless_line(std::string_view text, std::int64_t number, RecordSink& sink) {
@@ -130,7 +136,9 @@ private:
             flush(sink);
             emit_filler(text, number, sink);
             if (is_cut) {
-                sink.event({.line = number, .time = last_time_, .kind = "log.cut", .text = std::string(bare)});
+                const auto time =
+                    last_time_ ? std::optional(Stamp{last_time_->first, last_time_->second}) : std::nullopt;
+                sink.event({.line = number, .time = time, .kind = "log.cut", .text = std::string(bare)});
             }
             return;
         }
@@ -160,7 +168,8 @@ private:
     }
 
     PendingRecord pending_;
-    std::optional<Stamp> last_time_;
+    Record opened_; ///< Filled in place: making a new one for each line took a tenth of the parser's time.
+    std::optional<std::pair<Micros, int>> last_time_;
     std::string second_text_;
     std::optional<Stamp> second_;
     bool seen_record_ = false;

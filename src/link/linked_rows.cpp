@@ -1,0 +1,41 @@
+#include "link/linked_rows.hpp"
+
+namespace lostrow::link {
+
+LinkedRows::LinkedRows(store::Database& db) : db_(db), events_(db, "event_row", 7), spans_(db, "span", 8) {}
+
+LinkedRows::Kind& LinkedRows::kind_named(std::string_view name) {
+    const auto known = kinds_.find(name);
+    return known != kinds_.end() ? known->second : kinds_.emplace(name, Kind{std::ssize(kinds_)}).first->second;
+}
+
+void LinkedRows::add(std::int64_t seq, std::int64_t lane, const RawEvent& event, std::string_view table) {
+    Kind& kind = kind_named(event.form->kind);
+    ++kind.tallies.try_emplace({lane, event.form->severity}, Tally{.first_seq = seq}).first->second.events;
+    events_.add(seq, event.id, lane, kind.id, store::or_null(event.form->severity), store::or_null(table), event.utc);
+}
+
+void LinkedRows::add(const SpanTracker::Span& span) {
+    const bool ends_in_table = !span.table.empty() && span.key.ends_with(span.table);
+    const std::string_view key = span.key;
+    spans_.add(kind_named(span.kind).id, span.seq, span.end_seq, span.ending,
+               ends_in_table ? key.substr(0, key.size() - span.table.size()) : store::or_null(key), ends_in_table,
+               store::or_null(span.table), span.repeats);
+}
+
+void LinkedRows::finish() {
+    events_.flush();
+    spans_.flush();
+    store::Statement new_kind = db_.prepare("INSERT INTO kind_name VALUES (?, ?)");
+    store::Statement new_tally = db_.prepare("INSERT INTO event_tally VALUES (?, ?, ?, ?, ?)");
+    for (const auto& [name, kind] : kinds_) {
+        new_kind.run(kind.id, name);
+        for (const auto& [key, tally] : kind.tallies) {
+            new_tally.run(key.first, name, store::or_null(key.second), tally.events, tally.first_seq);
+        }
+    }
+    db_.execute(
+        "CREATE INDEX event_by_kind ON event_row (kind_id, lane); CREATE INDEX span_by_kind ON span (kind_id, seq)");
+}
+
+} // namespace lostrow::link

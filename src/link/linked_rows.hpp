@@ -1,0 +1,38 @@
+#pragma once
+
+#include "link/event_merge.hpp"
+#include "link/span_tracker.hpp"
+#include "store/batch_insert.hpp"
+
+#include <map>
+
+namespace lostrow::link {
+
+/// Writes the linked events and spans, with their kinds and tallies, and indexes them at the end.
+class LinkedRows {
+public:
+    explicit LinkedRows(store::Database& db);
+
+    void add(std::int64_t seq, std::int64_t lane, const RawEvent& event, std::string_view table);
+    void add(const SpanTracker::Span& span);
+    void finish();
+
+private:
+    struct Tally {
+        std::int64_t events = 0;
+        std::int64_t first_seq = 0;
+    };
+    struct Kind {
+        std::int64_t id = 0;
+        std::map<std::pair<std::int64_t, std::string>, Tally> tallies; ///< By lane and severity.
+    };
+
+    Kind& kind_named(std::string_view name);
+
+    store::Database& db_;
+    store::BatchInsert events_;
+    store::BatchInsert spans_;
+    std::map<std::string, Kind, std::less<>> kinds_;
+};
+
+} // namespace lostrow::link

@@ -1,0 +1,50 @@
+#include "lostrow/catalog/catalog.hpp"
+#include "store/event_writer.hpp"
+#include "support/cases.hpp"
+#include "support/catch.hpp"
+
+namespace lostrow::test {
+namespace {
+
+std::string storm(int lines, int tables) {
+    std::string log = banner_line("08:00:00");
+    for (int n = 0; n < lines; ++n) {
+        const std::string table = std::to_string(n % tables);
+        log += log_line("08:00:01", "Applying UPDATES one-by-one for table 'DOCK'.'T" + table + "' (" + table + ")");
+    }
+    return log;
+}
+
+} // namespace
+
+TEST_CASE("events that say the same share their wording, and each is still a row", "[store]") {
+    const int lines = GENERATE(3, 30, 31, 32, 63, 1000); // Around the size of a batch.
+    link::OpenCase opened = case_of({{"a.log", storm(lines, 3)}});
+    CHECK(opened.db.integer("SELECT count(*) FROM raw_wording") == 4);
+    CHECK(opened.db.integer("SELECT count(*) FROM events") == lines + 1);
+    CHECK(opened.db.integer("SELECT count(*) FROM events WHERE table_name = 'DOCK.T' || ((line - 2) % 3) "
+                            "AND text LIKE '%(' || ((line - 2) % 3) || ')'") == lines);
+    CHECK(opened.db.texts("SELECT key FROM spans ORDER BY 1") == Texts{"7204/DOCK.T0", "7204/DOCK.T1", "7204/DOCK.T2"});
+}
+
+TEST_CASE("taking out one file's events leaves those of a file that says the same", "[store]") {
+    link::OpenCase opened = case_of({{"a.log", storm(5, 1)}, {"b.log", storm(5, 1) + log_line("09:00:00", "Idle")}});
+    store::delete_events(opened.db, "source_id = 1");
+    CHECK(opened.db.texts("SELECT source_id || ' ' || count(*) FROM raw_event GROUP BY source_id") == Texts{"2 6"});
+    CHECK(opened.db.integer("SELECT count(*) FROM raw_wording") == 2);
+}
+
+TEST_CASE("a pattern that opens with a group matches all that the group allows", "[catalog]") {
+    const auto [pattern, text] = GENERATE(table<std::string, std::string>({{"(?P<a>Dock|Quay) shut", "Quay shut"},
+                                                                           {"(?P<a>Dock )?Shut", "Shut"},
+                                                                           {"(?P<a>Docks?) shut", "Dock shut"},
+                                                                           {"(?P<a>Dock) shut|Closed", "Closed"},
+                                                                           {"(?P<a>Dock[)|]) shut", "Dock| shut"}}));
+    const catalog::Catalog catalog(std::vector<catalog::DataFile>{
+        {"mine.toml", "[[message]]\nformats = ['replicate_log']\nkind = 'dock.shut'\npattern = '" + pattern +
+                          "'\nsample = ['" + text + "']\nprovenance = 'seen'\n"}});
+    const auto found = catalog.classify("replicate_log", {.severity = Severity::info, .text = text});
+    CHECK(found.event.value_or(Event{}).kind == "dock.shut");
+}
+
+} // namespace lostrow::test
