@@ -7,6 +7,7 @@ find_package(SQLite3 3.39 REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ICU REQUIRED COMPONENTS uc)
+find_package(absl REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -14,9 +15,8 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-find_library(CCTZ_LIBRARY cctz REQUIRED)
 
 set(LOSTROW_DEPENDENCIES
     Threads::Threads Boost::boost fmt::fmt SQLite::SQLite3 LibArchive::LibArchive OpenSSL::Crypto ZLIB::ZLIB
     tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::RE2 PkgConfig::ZSTD PkgConfig::XXHASH
-    ICU::uc EXPAT::EXPAT ${CCTZ_LIBRARY})
+    ICU::uc EXPAT::EXPAT absl::time_zone absl::civil_time)

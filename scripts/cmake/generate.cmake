@@ -68,6 +68,17 @@ function(lostrow_digest output)
     COMMENT "Taking a digest of the sources" VERBATIM)
 endfunction()
 
+# Builds the tz database into the program, for systems that have none.
+function(lostrow_zones output)
+  find_path(LOSTROW_ZONES tzdata.zi PATHS /usr/share/zoneinfo REQUIRED NO_CMAKE_FIND_ROOT_PATH DOC "The tz database")
+  set(script ${PROJECT_SOURCE_DIR}/scripts/cmake/zones.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${LOSTROW_ZONES} -DOUTPUT=${output} -P ${script}
+    DEPENDS ${LOSTROW_ZONES}/tzdata.zi ${script}
+    COMMENT "Embedding time zones" VERBATIM)
+endfunction()
+
 # Sets `result` to the generated sources for a program that is made of these source trees.
 function(lostrow_generate result)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -10,7 +10,7 @@ endif()
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=lld LOSTROW_HAS_LLD)
-if(LOSTROW_HAS_LLD)
+if(LOSTROW_HAS_LLD AND NOT WIN32)
   add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 endif()
 

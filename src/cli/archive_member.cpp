@@ -1,6 +1,7 @@
 #include "cli/archive_member.hpp"
 
 #include "lostrow/input/walk.hpp"
+#include "model/paths.hpp"
 
 #include <filesystem>
 
@@ -11,9 +12,8 @@ namespace {
 constexpr std::size_t largest_member = std::size_t{64} << 20U;
 
 std::optional<std::filesystem::path> enclosing_file(const std::string& path) {
-    std::error_code ignored;
     for (auto outer = std::filesystem::path(path).parent_path(); outer.has_filename(); outer = outer.parent_path()) {
-        if (std::filesystem::is_regular_file(outer, ignored)) {
+        if (is_file(outer)) {
             return outer;
         }
     }
@@ -68,10 +68,7 @@ std::optional<store::Input> read_member(const std::string& path, const std::vect
     const std::optional<std::filesystem::path> archive = enclosing_file(path);
     std::vector<std::string> places = archive ? std::vector{archive->string()} : inputs;
     // Standard input and pipes can be read only once.
-    std::erase_if(places, [](const std::string& place) {
-        std::error_code ignored;
-        return !std::filesystem::is_regular_file(place, ignored) && !std::filesystem::is_directory(place, ignored);
-    });
+    std::erase_if(places, [](const std::string& place) { return !is_file(place) && !is_folder(place); });
     MemberReader reader(name_in_archive(path).value_or(std::filesystem::path(path).generic_string()));
     if (!places.empty()) {
         input::walk(places, limits, reader);

@@ -3,6 +3,7 @@
 #include "cli/shared_options.hpp"
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/paths.hpp"
 
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
@@ -99,7 +100,7 @@ void refuse_stray_value(const Option& option, const std::string& value, const st
     const std::size_t colon = next.find(':');
     const bool is_time_of_day = option.value == "TIME" && colon <= 2 && parse_integer(next.substr(0, colon));
     const bool is_key_column = option.name == "key" && contains(next, "=");
-    if ((is_time_of_day || is_key_column) && !path_exists(next)) {
+    if ((is_time_of_day || is_key_column) && !is_there(next)) {
         throw Error(fmt::format("'{}' is no file, and is not part of --{}", next, option.name),
                     is_time_of_day ? fmt::format(R"(quote the whole time: --{} "{} {}")", option.name, value, next)
                                    : fmt::format("give each column its own option: --key {} --key {}", value, next));

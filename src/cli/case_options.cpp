@@ -8,12 +8,12 @@
 #include "lostrow/model/text.hpp"
 #include "lostrow/model/zone.hpp"
 #include "lostrow/output/rows.hpp"
+#include "model/paths.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <fmt/core.h>
-#include <fstream>
 
 namespace lostrow::cli {
 namespace {
@@ -29,9 +29,13 @@ std::pair<std::string, std::string> subject_and_value(std::string_view typed) {
     return {std::string(trim(typed.substr(0, sign))), std::string(trim(typed.substr(sign + 1)))};
 }
 
-bool is_file(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored);
+/// No shell on Windows does this.
+std::vector<std::string> with_wildcards_expanded(const std::vector<std::string>& typed) {
+    std::vector<std::string> paths;
+    for (const std::string& one : typed) {
+        std::ranges::move(expand_wildcards(one), std::back_inserter(paths));
+    }
+    return paths;
 }
 
 void add_stated(link::CaseRequest& request, store::Fact fact, std::string_view option) {
@@ -68,7 +72,7 @@ void add_clock_facts(const Arguments& arguments, link::CaseRequest& request) {
 bool add_member(const Arguments& arguments, std::string_view option, const std::string& path, Side side,
                 link::CaseRequest& request) {
     std::optional<store::Input> member =
-        reading_option(option, [&] { return read_member(path, arguments.operands(), limits_of(arguments)); });
+        reading_option(option, [&] { return read_member(path, input_paths(arguments), limits_of(arguments)); });
     if (member) {
         member->side = side;
         request.inputs.push_back(std::move(*member));
@@ -79,7 +83,7 @@ bool add_member(const Arguments& arguments, std::string_view option, const std::
 void add_counts(const Arguments& arguments, Side side, link::CaseRequest& request) {
     const std::string option = fmt::format("{}-count", name_of(side));
     for (const std::string& typed : arguments.values(option)) {
-        if (typed == "-" || path_exists(typed)) {
+        if (typed == "-" || is_there(typed)) {
             request.inputs.push_back({typed, side});
             continue;
         }
@@ -101,8 +105,8 @@ void add_counts(const Arguments& arguments, Side side, link::CaseRequest& reques
 
 void add_definitions(const Arguments& arguments, Side side, link::CaseRequest& request) {
     const std::string option = fmt::format("{}-ddl", name_of(side));
-    for (const std::string& path : arguments.values(option)) {
-        if (path != "-" && !path_exists(path)) {
+    for (const std::string& path : with_wildcards_expanded(arguments.values(option))) {
+        if (path != "-" && !is_there(path)) {
             if (!add_member(arguments, option, path, side, request)) {
                 throw Error(fmt::format("--{}: there is no file {}", option, path),
                             "check the path; name a file inside an archive as lostrow sources does");
@@ -130,9 +134,7 @@ void add_format_overrides(const Arguments& arguments, std::vector<store::FormatO
 
 bool is_database_file(const std::string& path) {
     constexpr std::string_view signature = "SQLite format 3";
-    std::string head(signature.size(), '\0');
-    return is_file(path) && std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head)) &&
-           head == signature;
+    return read_file(path, signature.size()) == signature;
 }
 
 void check_something_to_read(const link::CaseRequest& request) {
@@ -150,9 +152,12 @@ void check_something_to_read(const link::CaseRequest& request) {
 
 } // namespace
 
-bool path_exists(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::exists(path, ignored);
+std::vector<std::string> input_paths(const Arguments& arguments) {
+    return with_wildcards_expanded(arguments.operands());
+}
+
+bool names_files(const std::string& typed) {
+    return is_there(expand_wildcards(typed).front());
 }
 
 std::vector<input::StatedEncoding> stated_encodings(const Arguments& arguments) {
@@ -225,7 +230,7 @@ OptionGroup case_options() {
 link::CaseRequest case_settings(const Arguments& arguments) {
     link::CaseRequest request;
     request.case_file = arguments.value("case");
-    for (const std::string& path : arguments.operands()) {
+    for (const std::string& path : input_paths(arguments)) {
         if (path.empty()) {
             throw Error("an input's name is empty", "check for a shell variable that is not set");
         }

@@ -94,6 +94,25 @@ std::string fish_option(const Command& command, const Option& option) {
     return line + " -d " + shell_quoted(first_sentence(option.help)) + "\n";
 }
 
+std::string powershell_list(const std::vector<std::string>& words) {
+    return words.empty() ? "@()" : "@('" + join(words, "', '") + "')";
+}
+
+/// `Choices` has every option that takes a value.
+std::string powershell_command(const Command& command) {
+    std::vector<std::string> names;
+    std::string values;
+    for (const Option& option : options_of(command)) {
+        names.push_back(spellings_of(option).front());
+        for (const std::string& spelling : option.value.empty() ? std::vector<std::string>() : spellings_of(option)) {
+            values += fmt::format("            '{}' = {}\n", spelling, powershell_list(option.choices));
+        }
+    }
+    return fmt::format(
+        "    '{}' = @{{\n        Options = {}\n        Actions = {}\n        Choices = @{{\n{}        }}\n    }}\n",
+        command.name, powershell_list(names), powershell_list(command.actions), values);
+}
+
 } // namespace
 
 std::string bash_completions() {
@@ -189,6 +208,29 @@ end
         }
     }
     return script;
+}
+
+std::string powershell_completions() {
+    std::string script =
+        "# PowerShell completion for lostrow, made by: lostrow generate powershell\n\n$commands = @{\n";
+    for (const Command& command : all_commands()) {
+        script += powershell_command(command);
+    }
+    return script + R"(}
+
+# Where this offers nothing, PowerShell offers file names.
+Register-ArgumentCompleter -Native -CommandName lostrow, lostrow.exe -ScriptBlock {
+    param($current, $line, $position)
+    $before = @($line.CommandElements | Where-Object { $_.Extent.EndOffset -lt $position } | ForEach-Object { "$_" })
+    $command = $commands['why']
+    if ($before.Count -gt 1 -and $commands.ContainsKey($before[1])) { $command = $commands[$before[1]] }
+    $words = if ($before.Count -eq 1) { @($commands.Keys | Sort-Object) + '--help', '--version' }
+             elseif ($command.Choices.ContainsKey($before[-1])) { $command.Choices[$before[-1]] }
+             elseif ($current.StartsWith('-')) { $command.Options }
+             elseif ($before.Count -eq 2) { $command.Actions }
+    $words | Where-Object { $_ -and $_.StartsWith($current) }
+}.GetNewClosure()
+)";
 }
 
 } // namespace lostrow::cli

@@ -42,5 +42,6 @@ std::string man_page();
 std::string bash_completions();
 std::string zsh_completions();
 std::string fish_completions();
+std::string powershell_completions();
 
 } // namespace lostrow::cli

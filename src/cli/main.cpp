@@ -2,7 +2,7 @@
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
 #include "lostrow/output/messages.hpp"
-#include "model/platform.hpp"
+#include "model/paths.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -12,7 +12,7 @@ namespace {
 
 /// `lostrow pkg.zip` is `lostrow why pkg.zip`.
 bool implies_survey(const std::string& word) {
-    return word.starts_with('-') || word.find_first_of("./\\") != std::string::npos || path_exists(word);
+    return word.starts_with('-') || word.find_first_of("./\\") != std::string::npos || names_files(word);
 }
 
 /// Where the command's name is, after any options that were typed before it: `lostrow --case c.db sources`.
@@ -71,11 +71,10 @@ ExitStatus report_failure(const Problem& problem) {
     return ExitStatus::failed;
 }
 
-ExitStatus run_program(int argc, char** argv) {
+ExitStatus run_program(const std::vector<std::string>& words) {
     try {
-        platform::prepare_process();
         output::survive_failed_writes();
-        return dispatch({argv + std::min(argc, 1), argv + argc});
+        return dispatch(words);
     } catch (const Error& error) {
         return report_failure(error.problem());
     } catch (const std::bad_alloc&) {
@@ -85,9 +84,41 @@ ExitStatus run_program(int argc, char** argv) {
     }
 }
 
+/// Files that are dropped on the program open as a page. Whatever else there is to read stays on the screen.
+ExitStatus run_in_own_window(std::vector<std::string> dropped) {
+    ExitStatus status = ExitStatus::failed;
+    bool is_shown = false;
+    if (dropped.empty()) {
+        std::fputs("Drop a package on lostrow to look at it in a browser. For the rest, run it in a terminal.\n",
+                   stderr);
+    } else {
+        std::error_code unset;
+        const platform::Path page = std::filesystem::temp_directory_path(unset) /
+                                    ("lostrow-" + platform::full_path(dropped.front()).filename().string() + ".html");
+        platform::remove_file(page); // It may be of another customer's package.
+        platform::open_to_write(page, platform::Writing::new_private_file);
+        dropped.insert(dropped.begin(), {"view", "-o", page.string(), "--"});
+        status = run_program(dropped);
+        if (status == ExitStatus::failed) {
+            platform::remove_file(page);
+        }
+        is_shown = status != ExitStatus::failed && platform::open_on_desktop(page);
+    }
+    if (!is_shown || status != ExitStatus::answered) {
+        std::fputs("Press Enter to close this window.\n", stderr);
+        std::getchar();
+    }
+    return status;
+}
+
 } // namespace
 } // namespace lostrow::cli
 
 int main(int argc, char** argv) {
-    return static_cast<int>(lostrow::cli::run_program(argc, argv));
+    using namespace lostrow;
+    const std::vector<std::string> words = platform::start_process(argc, argv);
+    // A desktop gives whole paths.
+    const auto is_dropped = [](const std::string& word) { return is_there(word) && platform::full_path(word) == word; };
+    const bool is_a_drop = platform::has_own_window() && std::ranges::all_of(words, is_dropped);
+    return static_cast<int>(is_a_drop ? cli::run_in_own_window(words) : cli::run_program(words));
 }

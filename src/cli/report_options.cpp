@@ -3,6 +3,7 @@
 #include "cli/archive_member.hpp"
 #include "cli/shared_options.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/paths.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -14,10 +15,9 @@ constexpr std::size_t most_inputs_in_command = 400;
 
 /// A file inside an input folder keeps its way from that folder, so that the command still finds it.
 std::string name_beside_inputs(const std::string& path, const std::vector<std::string>& inputs) {
-    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
+    const std::filesystem::path whole = platform::full_path(path);
     for (const std::string& input : inputs) {
-        const std::filesystem::path inside =
-            whole.lexically_relative(std::filesystem::absolute(input).lexically_normal());
+        const std::filesystem::path inside = whole.lexically_relative(platform::full_path(input));
         if (!inside.empty() && *inside.begin() != ".." && inside != ".") {
             return (name_without_folder(input) / inside).generic_string();
         }
@@ -36,8 +36,8 @@ std::string options_as_typed(const Arguments& arguments, const std::vector<Optio
         std::vector<std::string> values = arguments.values(option.name);
         for (std::string& value : values) {
             if (option.completes != Completes::nothing) {
-                value = path_exists(value) ? name_beside_inputs(value, arguments.operands())
-                                           : name_in_archive(value).value_or(value);
+                value = is_there(value) ? name_beside_inputs(value, input_paths(arguments))
+                                        : name_in_archive(value).value_or(value);
             }
         }
         // Among globs the first match wins, and a key's columns are shown as they were given.
@@ -52,8 +52,7 @@ std::string options_as_typed(const Arguments& arguments, const std::vector<Optio
 }
 
 void refuse_to_overwrite_input(const std::string& path, const link::CaseRequest& request) {
-    std::error_code ignored;
-    const auto is_output = [&](const std::string& other) { return std::filesystem::equivalent(path, other, ignored); };
+    const auto is_output = [&](const std::string& other) { return platform::is_same_file(path, other); };
     if (is_output(request.case_file) || std::ranges::any_of(request.inputs, is_output, &store::Input::path)) {
         throw Error("the output would overwrite " + path + ", which it is made from", "give -o another name");
     }
@@ -61,7 +60,7 @@ void refuse_to_overwrite_input(const std::string& path, const link::CaseRequest&
 
 std::string inputs_as_typed(const Arguments& arguments) {
     std::vector<std::string> names;
-    for (const std::string& path : arguments.operands()) {
+    for (const std::string& path : input_paths(arguments)) {
         names.push_back(" " + output::shell_word(name_without_folder(path)));
     }
     std::ranges::sort(names);
@@ -113,11 +112,7 @@ output::ReportOptions report_options(const Arguments& arguments, output::ReportF
 }
 
 std::string name_without_folder(const std::string& path) {
-    if (path == "-") {
-        return path;
-    }
-    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
-    return (whole.has_filename() ? whole : whole.parent_path()).filename().string();
+    return path == "-" ? path : platform::full_path(path).filename().string();
 }
 
 } // namespace lostrow::cli

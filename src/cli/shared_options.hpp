@@ -37,7 +37,10 @@ Moment shifted(const Moment& time, Micros by);
 Option fail_on_option();
 bool fails_on(const Arguments& arguments, const std::vector<Finding>& findings);
 
-bool path_exists(const std::string& path);
+/// The operands, with their wildcards expanded.
+std::vector<std::string> input_paths(const Arguments& arguments);
+/// Whether it is a path that is there, or has wildcards that match one.
+bool names_files(const std::string& typed);
 std::vector<input::StatedEncoding> stated_encodings(const Arguments& arguments);
 
 } // namespace lostrow::cli

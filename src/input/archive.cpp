@@ -88,6 +88,28 @@ private:
     int status_ = Z_OK;
 };
 
+/// A name that the archive does not mark as Unicode comes as its bytes. On Windows libarchive always decodes it, so we
+/// choose the code page, and go back.
+std::string name_of_entry(archive_entry* entry, [[maybe_unused]] Packing packing) {
+#ifdef _WIN32
+    constexpr unsigned dos = 437;
+    constexpr unsigned latin_1 = 28591;
+    const wchar_t* const name = archive_entry_pathname_w(entry);
+    return name == nullptr ? "" : platform::in_code_page_or_utf8(name, packing == Packing::zip ? dos : latin_1);
+#else
+    const char* const name = archive_entry_pathname(entry);
+    return name == nullptr ? "" : name;
+#endif
+}
+
+int enable_zip(::archive* handle) {
+    const int status = archive_read_support_format_zip(handle);
+#ifdef _WIN32
+    archive_read_set_options(handle, "zip:hdrcharset=CP437");
+#endif
+    return status;
+}
+
 /// Anything but ARCHIVE_OK means that libarchive would start another program to do the work.
 int enable_packing(::archive* handle, Packing packing) {
     if (is_compression(packing)) {
@@ -98,7 +120,7 @@ int enable_packing(::archive* handle, Packing packing) {
     case Packing::bzip2: return archive_read_support_filter_bzip2(handle);
     case Packing::xz: return archive_read_support_filter_xz(handle);
     case Packing::zstd: return archive_read_support_filter_zstd(handle);
-    case Packing::zip: return archive_read_support_format_zip(handle);
+    case Packing::zip: return enable_zip(handle);
     case Packing::seven_zip: return archive_read_support_format_7zip(handle);
     case Packing::tar:
         archive_read_support_format_tar(handle);
@@ -231,8 +253,7 @@ std::optional<Archive::Member> Archive::next_member() {
     }
     block_ = {};
     member_ended_ = false;
-    const char* const name = archive_entry_pathname(entry);
-    return Member{name == nullptr ? "" : name, kind_of_entry(entry), archive_entry_is_encrypted(entry) != 0};
+    return Member{name_of_entry(entry, packing_), kind_of_entry(entry), archive_entry_is_encrypted(entry) != 0};
 }
 
 std::size_t Archive::read(char* into, std::size_t size) {

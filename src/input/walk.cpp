@@ -3,6 +3,7 @@
 #include "input/encoding.hpp"
 #include "input/unpacker.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/paths.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -13,6 +14,7 @@ namespace lostrow::input {
 namespace {
 
 namespace fs = std::filesystem;
+using platform::Kind;
 
 constexpr std::string_view standard_input_name = "stdin";
 
@@ -38,9 +40,7 @@ std::string last_components(const Argument& argument, std::size_t count) {
 std::vector<Argument> named_arguments(const std::vector<std::string>& paths) {
     std::map<fs::path, Argument> by_path;
     for (const std::string& typed : paths) {
-        std::error_code ignored;
-        fs::path path = typed == "-" ? fs::path() : fs::absolute(typed, ignored).lexically_normal();
-        path = path.has_filename() ? path : path.parent_path();
+        const fs::path path = typed == "-" ? fs::path() : platform::full_path(typed);
         by_path.try_emplace(typed == "-" ? fs::path(typed) : path, Argument{typed, path});
     }
     std::vector<Argument> named;
@@ -79,18 +79,18 @@ public:
 
     /// What the user names is read whatever it is, so a link is followed and `<(command)` works.
     void add_argument(const Argument& argument) {
-        std::error_code error;
-        const fs::file_status status = argument.typed == "-" ? fs::file_status() : fs::status(argument.typed, error);
-        if (error) {
-            found_.push_back({.name = argument.name, .error = error});
-        } else if (fs::is_directory(status)) {
+        const platform::Entry entry =
+            argument.typed == "-" ? platform::Entry{Kind::other} : platform::look_up(argument.typed);
+        if (entry.error) {
+            found_.push_back({.name = argument.name, .error = entry.error});
+        } else if (entry.kind == Kind::folder) {
             add_folder(argument);
-        } else if (!fs::is_regular_file(status)) {
+        } else if (entry.kind != Kind::file) {
             found_.push_back({.name = argument.name, .path = argument.typed});
         } else if (is_own(argument.typed)) {
             found_.push_back({.name = argument.name, .skipped = "the case file itself"});
         } else {
-            add_file(argument.name, argument.typed);
+            found_.push_back({argument.name, argument.typed, true, entry.size});
         }
     }
 
@@ -98,16 +98,10 @@ public:
 
 private:
     bool is_own(const fs::path& path) const {
-        std::error_code ignored;
         return std::ranges::any_of(own_files_, [&](const fs::path& own) {
-            return own.filename() == path.filename() && fs::equivalent(own, path, ignored);
+            return equals_ignoring_case(own.filename().string(), path.filename().string()) &&
+                   platform::is_same_file(own, path);
         });
-    }
-
-    void add_file(const std::string& name, const fs::path& path) {
-        std::error_code error;
-        const auto size = static_cast<std::int64_t>(fs::file_size(path, error));
-        found_.push_back({name, path.string(), true, error ? 0 : size, "", error});
     }
 
     void add_folder(const Argument& argument) {
@@ -120,35 +114,31 @@ private:
 
     void add_entries(const std::string& name, const fs::path& folder, const fs::path& root) {
         std::error_code error;
-        std::vector<fs::directory_entry> entries;
-        for (fs::directory_iterator it(folder, error); !error && it != fs::directory_iterator(); it.increment(error)) {
-            entries.push_back(*it);
-        }
+        const std::vector<fs::path> paths = platform::entries_of(folder, error);
         if (error) {
             found_.push_back({.name = name, .error = error});
         }
-        std::ranges::sort(entries, [](const auto& a, const auto& b) { return a.path().native() < b.path().native(); });
-        for (const fs::directory_entry& entry : entries) {
-            const std::string entry_name = name + "/" + printable_name(entry.path().filename().string());
-            if (entry.is_symlink(error)) {
-                found_.push_back({.name = entry_name, .skipped = why_link_is_skipped(entry.path(), root)});
-            } else if (entry.is_directory(error)) {
-                add_entries(entry_name, entry.path(), root);
-            } else if (!entry.is_regular_file(error)) {
-                found_.push_back({.name = entry_name, .skipped = "not a regular file", .error = error});
-            } else if (!is_own(entry.path())) {
-                add_file(entry_name, entry.path());
+        for (const fs::path& path : paths) {
+            const std::string entry_name = name + "/" + printable_name(path.filename().string());
+            const platform::Entry entry = platform::look_up(path, platform::Links::kept);
+            if (entry.kind == Kind::link) {
+                found_.push_back({.name = entry_name, .skipped = why_link_is_skipped(path, root)});
+            } else if (entry.kind == Kind::folder) {
+                add_entries(entry_name, path, root);
+            } else if (entry.kind != Kind::file) {
+                found_.push_back({.name = entry_name, .skipped = "not a regular file", .error = entry.error});
+            } else if (!is_own(path)) {
+                found_.push_back({entry_name, path.string(), true, entry.size});
             }
         }
     }
 
     static std::string why_link_is_skipped(const fs::path& link, const fs::path& root) {
-        std::error_code error;
-        const fs::path target = fs::canonical(link, error);
-        if (error) {
+        if (!is_there(link)) {
             return "a link that leads nowhere";
         }
-        const fs::path inside = target.lexically_relative(fs::canonical(root, error));
+        std::error_code error;
+        const fs::path inside = platform::real_path(link, error).lexically_relative(platform::real_path(root, error));
         return inside.empty() || *inside.begin() == ".."
                    ? "a link that leads outside the folder; name it as an input to read it"
                    : "a link to something else in the folder";
@@ -159,6 +149,10 @@ private:
 };
 
 Problem cannot_open(const std::string& name, int error) {
+    if (error == EBUSY) {
+        return {"cannot open it: another program has it open, and lets no other read it",
+                "close that program, or ask for a copy of the file", name};
+    }
     return {"cannot open it: " + system_reason(error),
             error == EACCES ? "check its permissions" : "check the name, and the folder that you are in", name};
 }

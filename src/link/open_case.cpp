@@ -5,6 +5,7 @@
 #include "lostrow/model/version.hpp"
 #include "lostrow/store/case_file.hpp"
 #include "model/built_in_files.hpp"
+#include "model/paths.hpp"
 #include "model/product.hpp"
 #include "model/source_digest.hpp"
 #include "store/mask_again.hpp"
@@ -14,8 +15,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 namespace lostrow::link {
 namespace {
@@ -157,19 +156,12 @@ OpenCase open_case(const CaseRequest& request, const std::function<void(OpenCase
 std::vector<catalog::DataFile> read_user_files(const std::string& path) {
     namespace fs = std::filesystem;
     std::error_code fault;
-    const bool is_folder = fs::is_directory(path, fault);
-    std::vector<fs::path> paths;
-    if (!is_folder) {
-        paths.emplace_back(path);
-    }
-    for (fs::recursive_directory_iterator entry(path, fault), end; is_folder && !fault && entry != end;
-         entry.increment(fault)) {
-        if (lower(entry->path().extension().string()) == ".toml" &&
-            !entry->path().filename().string().starts_with('.')) {
-            paths.push_back(entry->path());
-        }
-    }
-    if (paths.empty() || (is_folder && fault)) {
+    const bool is_many = is_folder(path);
+    std::vector<fs::path> paths = is_many ? paths_below(path, fault) : std::vector<fs::path>{path};
+    std::erase_if(paths, [&](const fs::path& one) {
+        return is_many && (lower(one.extension().string()) != ".toml" || one.filename().string().starts_with('.'));
+    });
+    if (paths.empty() || fault) {
         throw Error({.message = fault ? fault.message() : "there is no .toml file here",
                      .help = "--rules takes a folder of rule and pattern files; docs/writing-rules.md shows both",
                      .file = path});
@@ -177,15 +169,13 @@ std::vector<catalog::DataFile> read_user_files(const std::string& path) {
     std::ranges::sort(paths);
     std::vector<catalog::DataFile> files;
     for (const fs::path& file : paths) {
-        const std::ifstream in =
-            fs::is_regular_file(file, fault) ? std::ifstream(file, std::ios::binary) : std::ifstream();
-        if (!in.is_open()) {
+        std::optional<std::string> text = read_file(file);
+        if (!text) {
             throw Error(
                 {.message = "cannot read it", .help = "check the path given to --rules", .file = file.string()});
         }
-        std::ostringstream text;
-        text << in.rdbuf();
-        files.push_back({(is_folder ? file.lexically_relative(path) : file.filename()).generic_string(), text.str()});
+        files.push_back(
+            {(is_many ? file.lexically_relative(path) : file.filename()).generic_string(), std::move(*text)});
     }
     return files;
 }

@@ -2,11 +2,12 @@
 
 #include "lostrow/model/error.hpp"
 
-#include <unicode/normalizer2.h>
+// Only ICU's C interface, which is the same whichever compiler built the library.
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
-#include <unicode/unistr.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 #include <array>
@@ -14,9 +15,46 @@
 namespace lostrow::unicode {
 namespace {
 
-icu::LocalUConverterPointer open_converter(const std::string& charset) {
+using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
+
+Converter open_converter(const std::string& charset) {
     UErrorCode status = U_ZERO_ERROR;
-    return icu::LocalUConverterPointer(charset.empty() ? nullptr : ucnv_open(charset.c_str(), &status));
+    return {charset.empty() ? nullptr : ucnv_open(charset.c_str(), &status), ucnv_close};
+}
+
+/// `write(into, room, status)` gives the length of its result, as ICU's functions do even where it did not fit.
+template <class Text, class Write>
+Text written_by(std::size_t likely_length, const Write& write) {
+    Text text(likely_length, 0);
+    for (UErrorCode status = U_BUFFER_OVERFLOW_ERROR; status == U_BUFFER_OVERFLOW_ERROR;) {
+        status = U_ZERO_ERROR;
+        text.resize(static_cast<std::size_t>(write(text.data(), static_cast<std::int32_t>(text.size()), &status)));
+    }
+    return text;
+}
+
+template <class Text>
+std::int32_t length_of(const Text& text) {
+    return static_cast<std::int32_t>(text.size());
+}
+
+std::u16string folded_utf16(std::string_view text) {
+    const auto wide = written_by<std::u16string>(text.size(), [&](UChar* into, std::int32_t room, UErrorCode* status) {
+        std::int32_t length = 0;
+        u_strFromUTF8WithSub(into, room, &length, text.data(), length_of(text), 0xFFFD, nullptr, status);
+        return length;
+    });
+    return written_by<std::u16string>(wide.size(), [&](UChar* into, std::int32_t room, UErrorCode* status) {
+        return u_strFoldCase(into, room, wide.data(), length_of(wide), U_FOLD_CASE_DEFAULT, status);
+    });
+}
+
+std::string utf8_from(std::u16string_view wide) {
+    return written_by<std::string>(wide.size(), [&](char* into, std::int32_t room, UErrorCode* status) {
+        std::int32_t length = 0;
+        u_strToUTF8WithSub(into, room, &length, wide.data(), length_of(wide), 0xFFFD, nullptr, status);
+        return length;
+    });
 }
 
 /// ICU's own substitute is Ctrl-Z in some code pages, which nobody would see.
@@ -34,9 +72,8 @@ void write_replacement(const void* /*context*/, UConverterToUnicodeArgs* args, c
 struct Conversion {
     Conversion(const std::string& from_name, const std::string& to_name)
         : from(open_converter(from_name)), to(open_converter(to_name)) {
-        if (from.isNull() || to.isNull()) {
-            throw Error("'" + (from.isNull() ? from_name : to_name) + "' is not a character set that ICU knows",
-                        "give another");
+        if (!from || !to) {
+            throw Error("'" + (from ? to_name : from_name) + "' is not a character set that ICU knows", "give another");
         }
     }
 
@@ -51,16 +88,15 @@ struct Conversion {
             const std::size_t filled = text.size();
             text.resize(filled + bytes.size() + 16);
             char* out = text.data() + filled;
-            ucnv_convertEx(to.getAlias(), from.getAlias(), &out, text.data() + text.size(), &in, end, pivot.data(),
-                           &pivot_read, &pivot_written, pivot.data() + pivot.size(), 0, static_cast<UBool>(is_last),
-                           &status);
+            ucnv_convertEx(to.get(), from.get(), &out, text.data() + text.size(), &in, end, pivot.data(), &pivot_read,
+                           &pivot_written, pivot.data() + pivot.size(), 0, static_cast<UBool>(is_last), &status);
             text.resize(static_cast<std::size_t>(out - text.data()));
         }
         return U_SUCCESS(status) != 0;
     }
 
-    icu::LocalUConverterPointer from;
-    icu::LocalUConverterPointer to;
+    Converter from;
+    Converter to;
     std::array<UChar, 1024> pivot{};
     UChar* pivot_read = pivot.data();
     UChar* pivot_written = pivot.data();
@@ -75,7 +111,7 @@ struct Decoder::State {
 
 Decoder::Decoder(const std::string& charset) : state_(std::make_unique<State>(charset)) {
     UErrorCode status = U_ZERO_ERROR;
-    ucnv_setToUCallBack(state_->conversion.from.getAlias(), write_replacement, nullptr, nullptr, nullptr, &status);
+    ucnv_setToUCallBack(state_->conversion.from.get(), write_replacement, nullptr, nullptr, nullptr, &status);
 }
 
 Decoder::~Decoder() = default;
@@ -86,7 +122,7 @@ std::string_view Decoder::decode(std::string_view chunk, bool is_last) {
 }
 
 bool is_charset(const std::string& name) {
-    return open_converter(name).isValid() != 0;
+    return open_converter(name) != nullptr;
 }
 
 std::optional<std::string> convert_exactly(std::string_view bytes, const std::string& from, const std::string& to) {
@@ -142,25 +178,29 @@ std::size_t bytes_that_fit(std::string_view text, std::size_t columns) {
 }
 
 std::string fold_case(std::string_view text) {
-    std::string folded;
-    return icu::UnicodeString::fromUTF8(text).foldCase().toUTF8String(folded);
+    return utf8_from(folded_utf16(text));
 }
 
 std::string fold_case_and_accents(std::string_view text) {
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::Normalizer2* decomposer = icu::Normalizer2::getNFDInstance(status);
-    if (U_FAILURE(status) != 0) {
+    UErrorCode loading = U_ZERO_ERROR;
+    const UNormalizer2* decomposer = unorm2_getNFDInstance(&loading);
+    if (U_FAILURE(loading) != 0) {
         throw std::bad_alloc();
     }
-    const icu::UnicodeString apart = decomposer->normalize(icu::UnicodeString::fromUTF8(text).foldCase(), status);
-    icu::UnicodeString bare;
-    for (std::int32_t at = 0; at < apart.length(); at = apart.moveIndex32(at, 1)) {
-        if (u_charType(apart.char32At(at)) != U_NON_SPACING_MARK) {
-            bare.append(apart.char32At(at));
+    const std::u16string folded = folded_utf16(text);
+    const std::string apart =
+        utf8_from(written_by<std::u16string>(folded.size(), [&](UChar* into, std::int32_t room, UErrorCode* status) {
+            return unorm2_normalize(decomposer, folded.data(), length_of(folded), into, room, status);
+        }));
+    std::string bare;
+    for (std::string_view rest = apart; !rest.empty();) {
+        const Character character = first_character(rest);
+        if (u_charType(static_cast<UChar32>(character.code)) != U_NON_SPACING_MARK) {
+            bare.append(rest.substr(0, character.bytes));
         }
+        rest.remove_prefix(character.bytes);
     }
-    std::string folded;
-    return bare.toUTF8String(folded);
+    return bare;
 }
 
 } // namespace lostrow::unicode

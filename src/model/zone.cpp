@@ -1,14 +1,18 @@
 #include "lostrow/model/zone.hpp"
 
 #include "lostrow/model/text.hpp"
+#include "model/built_in_zones.hpp"
 
-#include <cctz/time_zone.h>
+// cctz, as Abseil carries it: that copy can also be built for Windows and linked statically.
+#include <absl/time/internal/cctz/include/cctz/time_zone.h>
+#include <absl/time/internal/cctz/include/cctz/zone_info_source.h>
 
 #include <algorithm>
 
 namespace lostrow {
 namespace {
 
+namespace cctz = absl::time_internal::cctz;
 using Instant = cctz::time_point<cctz::seconds>;
 
 Instant to_instant(Micros utc) {
@@ -53,6 +57,33 @@ std::optional<int> parse_offset(std::string_view text) {
 bool is_iana_name(std::string_view text) {
     return contains(text, "/") && is_letter(text.front()) &&
            std::ranges::all_of(text, [](char c) { return is_alphanumeric(c) || contains("/_+-", {&c, 1}); });
+}
+
+class ZoneInMemory final : public cctz::ZoneInfoSource {
+public:
+    explicit ZoneInMemory(std::string_view bytes) : rest_(bytes) {}
+
+    std::size_t Read(void* into, std::size_t size) override {
+        const std::size_t got = rest_.copy(static_cast<char*>(into), size);
+        rest_.remove_prefix(got);
+        return got;
+    }
+    int Skip(std::size_t size) override {
+        rest_.remove_prefix(std::min(size, rest_.size()));
+        return 0;
+    }
+
+private:
+    std::string_view rest_;
+};
+
+using ZoneSource = std::unique_ptr<cctz::ZoneInfoSource>;
+
+/// The system's file if it has one, since that is kept up to date. Windows has none.
+ZoneSource open_zone(const std::string& name, const std::function<ZoneSource(const std::string&)>& from_system) {
+    ZoneSource source = from_system(name);
+    const std::string_view bytes = source ? "" : built_in_zone(name);
+    return bytes.empty() ? std::move(source) : std::make_unique<ZoneInMemory>(bytes);
 }
 
 } // namespace
@@ -108,3 +139,7 @@ std::vector<Zone::Period> Zone::periods(Micros from_utc, Micros to_utc) const {
 }
 
 } // namespace lostrow
+
+// cctz asks whatever the program defines under this name.
+namespace zone_hook = absl::time_internal::cctz_extension;
+zone_hook::ZoneInfoSourceFactory zone_hook::zone_info_source_factory = lostrow::open_zone;

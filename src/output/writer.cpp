@@ -1,7 +1,7 @@
 #include "lostrow/output/writer.hpp"
 
 #include "lostrow/model/error.hpp"
-#include "model/platform.hpp"
+#include "model/paths.hpp"
 
 #include <cerrno>
 #include <filesystem>
@@ -17,7 +17,7 @@ std::error_code last_error() {
 
 [[noreturn]] void fail_stream_write() {
     const std::error_code cause = last_error();
-    if (cause == std::errc::broken_pipe) {
+    if (platform::was_pipe_closed()) {
         throw PipeClosed();
     }
     throw Error("cannot write the output: " + cause.message(), "it is incomplete; check where it is redirected to");
@@ -37,29 +37,26 @@ std::error_code write_and_close(std::FILE* file, std::string_view content) {
 std::FILE* create_draft(const fs::path& target, fs::path& draft) {
     for (int attempt = 0;; ++attempt) {
         draft = target.parent_path() / (".lostrow-" + std::to_string(attempt) + ".part");
-        std::FILE* file = std::fopen(draft.string().c_str(), "wbx");
+        std::FILE* file = platform::open_to_write(draft, platform::Writing::new_file).release();
         if (file != nullptr || errno != EEXIST) {
             return file;
         }
     }
 }
 
-std::error_code replace_file(const fs::path& target, const fs::file_status& old, std::string_view content) {
+std::error_code replace_file(const fs::path& target, std::string_view content) {
     fs::path draft;
     std::FILE* file = create_draft(target, draft);
     if (file == nullptr) {
         return last_error();
     }
-    std::error_code ignored;
-    if (fs::exists(old)) {
-        fs::permissions(draft, old.permissions(), ignored);
-    }
+    platform::copy_permissions(target, draft);
     std::error_code cause = write_and_close(file, content);
     if (!cause) {
-        fs::rename(draft, target, cause);
+        cause = platform::move_over(draft, target);
     }
     if (cause) {
-        fs::remove(draft, ignored);
+        platform::remove_file(draft);
     }
     return cause;
 }
@@ -91,12 +88,11 @@ void survive_failed_writes() {
 
 void write_whole_file(const std::string& path, std::string_view content) {
     std::error_code cause;
-    const fs::file_status old = fs::status(path, cause);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
+    if (is_there(path) && !is_file(path)) {
         // A pipe or a device is written to, never replaced.
-        cause = write_and_close(std::fopen(path.c_str(), "wb"), content);
-    } else if (const fs::path target = fs::weakly_canonical(path, cause); !cause) {
-        cause = replace_file(target, old, content);
+        cause = write_and_close(platform::open_to_write(path, platform::Writing::over_any).release(), content);
+    } else if (const fs::path target = platform::real_path(path, cause); !cause) {
+        cause = replace_file(target, content);
     }
     if (cause) {
         throw Error("cannot write " + path + ": " + cause.message(),

@@ -2,11 +2,10 @@
 
 #include "lostrow/model/error.hpp"
 #include "model/built_in_files.hpp"
+#include "model/paths.hpp"
 #include "store/sqlite.hpp"
 
 #include <cerrno>
-#include <cstdio>
-#include <filesystem>
 
 namespace lostrow::store {
 namespace {
@@ -17,21 +16,14 @@ constexpr std::int64_t application_id = 0x4C524F57; // "LROW"
     throw StorageError({.message = message, .help = help, .file = path});
 }
 
-/// False if the file was already there. It is made private while it is still empty.
+/// False if the file was already there.
 bool create_private_file(const std::string& path) {
-    std::FILE* file = std::fopen(path.c_str(), "wbx");
-    if (file == nullptr) {
-        if (errno == EEXIST) {
-            return false;
-        }
+    const bool is_made = platform::open_to_write(path, platform::Writing::new_private_file) != nullptr;
+    if (!is_made && errno != EEXIST) {
         refuse_case(path, "cannot create the case file: " + std::generic_category().message(errno),
                     "check that the folder exists and that you may write to it");
     }
-    std::fclose(file);
-    std::error_code unsupported; // Some shared drives have no permissions to set.
-    std::filesystem::permissions(path, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write,
-                                 unsupported);
-    return true;
+    return is_made;
 }
 
 /// 0 for a file with nothing in it yet.
@@ -69,15 +61,13 @@ void bring_to_current_format(Database& db, std::int64_t format) {
 } // namespace
 
 Database open_case_file(const std::string& path, Creation creation) {
-    std::error_code unreadable;
-    const bool exists = path.empty() || std::filesystem::exists(path, unreadable);
+    const bool exists = path.empty() || is_there(path);
     if (!exists && creation == Creation::must_exist) {
         refuse_case(path, "there is no such case file", "make it with: lostrow ingest --case FILE INPUT...");
     }
     const bool created = !exists && create_private_file(path);
     // SQLite takes a file of one byte for an empty database, and would write over it.
-    if (!path.empty() &&
-        (!std::filesystem::is_regular_file(path, unreadable) || std::filesystem::file_size(path, unreadable) == 1)) {
+    if (!path.empty() && (!is_file(path) || platform::look_up(path).size == 1)) {
         refuse_case(path, "this is not a lostrow case",
                     "--case takes one file; name folders and logs as plain arguments");
     }

@@ -1,10 +1,11 @@
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/paths.hpp"
 #include "store/error_functions.hpp"
 #include "store/sqlite.hpp"
 #include "store/too_many_steps.hpp"
 
-#include <filesystem>
+#include <mutex>
 #include <utility>
 
 namespace lostrow::store {
@@ -44,6 +45,15 @@ int allow_only_reading(void* /*context*/, int action, const char* first, const c
 int spend_steps(void* context) {
     std::int64_t* left = static_cast<Database::Native*>(context)->steps_left;
     return left != nullptr && (*left -= steps_between_checks) < 0 ? 1 : 0;
+}
+
+void configure_sqlite() {
+    // Counting allocations costs a lock on each. This fails, harmlessly, if a host program started SQLite first.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    for (const platform::SystemCall& call : platform::private_database_calls()) {
+        sqlite3_vfs* const system = sqlite3_vfs_find(nullptr);
+        system->xSetSystemCall(system, call.name, call.replacement);
+    }
 }
 
 [[noreturn]] void refuse_writing() {
@@ -192,9 +202,8 @@ std::string_view Statement::text(int column) const {
 
 Database::Native::~Native() {
     sqlite3_close_v2(handle);
-    std::error_code ignored;
-    if (remove_if_empty && std::filesystem::file_size(path, ignored) == 0) {
-        std::filesystem::remove(path, ignored);
+    if (remove_if_empty && is_file(path) && platform::look_up(path).size == 0) {
+        platform::remove_file(path);
     }
 }
 
@@ -208,12 +217,11 @@ void Database::Native::fail(int code) const {
 }
 
 Database::Database(const std::string& path) : native_(std::make_unique<Native>()) {
-    // Counting allocations costs a lock on each. This fails, harmlessly, if a host program started SQLite first.
-    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    static std::once_flag configured;
+    std::call_once(configured, configure_sqlite);
     native_->owner = this;
     native_->path = path;
-    // To SQLite, `:memory:` and `file:x` are not file names.
-    const std::string name = path.starts_with(':') || path.starts_with("file:") ? "./" + path : path;
+    const std::string name = platform::database_name(path);
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (path.empty() ? SQLITE_OPEN_CREATE : 0);
     if (const int code = sqlite3_open_v2(name.c_str(), &native_->handle, flags, nullptr); code != SQLITE_OK) {
         native_->fail(code);
@@ -221,9 +229,8 @@ Database::Database(const std::string& path) : native_(std::make_unique<Native>()
     sqlite3* handle = native_->handle;
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     // Closing a database that we refused must not fold its write-ahead log into it, nor leave one where it had none.
-    std::error_code unreadable;
     const char* resolved = sqlite3_db_filename(handle, "main");
-    const bool has_log = !path.empty() && std::filesystem::exists(sqlite3_filename_wal(resolved), unreadable);
+    const bool has_log = !path.empty() && is_there(sqlite3_filename_wal(resolved));
     sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log ? 1 : 0, nullptr);
     // Otherwise a misspelt "column" is a string, and a rule silently matches nothing.
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);

@@ -5,6 +5,7 @@
 #include "cli/shared_options.hpp"
 #include "lostrow/model/text.hpp"
 #include "lostrow/output/progress.hpp"
+#include "model/paths.hpp"
 
 #include <algorithm>
 #include <thread>
@@ -57,11 +58,10 @@ std::vector<std::filesystem::path> batch_packages(const std::string& path, const
         }
         return packages;
     }
-    if (!path_exists(path)) {
+    if (!is_there(path)) {
         throw Error("there is no package " + path, "check the path");
     }
-    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
-    return {whole.has_filename() ? whole : whole.parent_path()};
+    return {platform::full_path(path)};
 }
 
 void run_batch(Invocation& call) {

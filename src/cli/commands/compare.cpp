@@ -4,6 +4,7 @@
 #include "cli/shared_options.hpp"
 #include "input/stream.hpp"
 #include "lostrow/output/json.hpp"
+#include "model/paths.hpp"
 #include "output/comparison_text.hpp"
 
 #include <cerrno>
@@ -18,7 +19,7 @@ public:
 
     output::RowWriter& rows() {
         if (!rows_) {
-            file_.reset(std::fopen(path_.c_str(), "wb"));
+            file_ = platform::open_to_write(path_, platform::Writing::over_any);
             if (!file_) {
                 throw Error("cannot write " + path_ + ": " + input::system_reason(errno), "give -o another name");
             }
@@ -41,12 +42,12 @@ private:
 };
 
 void refuse_to_overwrite_export(const Arguments& arguments) {
-    std::vector<std::string> inputs = arguments.operands();
+    std::vector<std::string> inputs = input_paths(arguments);
     for (const std::string_view option : {"source-rows", "target-rows", "case", "source-ddl", "target-ddl"}) {
         std::ranges::copy(arguments.values(option), std::back_inserter(inputs));
     }
     for (const std::string& path : inputs) {
-        if (std::error_code ignored; std::filesystem::equivalent(arguments.value("output"), path, ignored)) {
+        if (platform::is_same_file(arguments.value("output"), path)) {
             throw Error("the list would overwrite " + path + ", which it is made from", "give -o another name");
         }
     }

@@ -2,6 +2,7 @@
 #include "cli/shared_options.hpp"
 #include "lostrow/input/walk.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/paths.hpp"
 #include "output/explanation.hpp"
 
 #include <algorithm>
@@ -36,7 +37,7 @@ std::string text_to_explain(Arguments& arguments) {
         input::walk({"-"}, {}, reader);
         return std::move(reader.text);
     }
-    if (arguments.operands().empty() && contains(first, ".") && path_exists(first)) {
+    if (arguments.operands().empty() && contains(first, ".") && is_there(first)) {
         throw Error("explain takes an error's text, and " + first + " is a file",
                     "for a log: lostrow why " + first + "; for a saved paste: lostrow explain - < " + first);
     }

@@ -16,10 +16,11 @@ std::string built_in_rule_reference() {
     return output::rule_reference(rules::load_rules(catalog::Catalog()));
 }
 
-constexpr std::array<Document, 5> generated_documents = {{{"man", man_page},
+constexpr std::array<Document, 6> generated_documents = {{{"man", man_page},
                                                           {"bash", bash_completions},
                                                           {"zsh", zsh_completions},
                                                           {"fish", fish_completions},
+                                                          {"powershell", powershell_completions},
                                                           {"rules", built_in_rule_reference}}};
 
 std::vector<std::string> document_names() {
@@ -38,7 +39,7 @@ Command generate_command() {
     return {.name = "generate",
             .order = 890,
             .summary = "Print the man page, shell completions or the rule reference",
-            .operands = "man|bash|zsh|fish|rules",
+            .operands = "man|bash|zsh|fish|powershell|rules",
             .description = "An installed lostrow already has its man page and completions in place.",
             .examples = {{"Completions for this bash session", "source <(lostrow generate bash)"},
                          {"Read the man page", "lostrow generate man | man -l -"}},

@@ -3,6 +3,7 @@
 #include "cli/shared_options.hpp"
 #include "lostrow/analysis/contents.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/paths.hpp"
 #include "output/changes_text.hpp"
 
 #include <fmt/core.h>
@@ -32,7 +33,7 @@ analysis::Question standing_question(store::Database& db) {
 
 /// Nothing for a new case, or if nothing is being added.
 std::optional<analysis::Answer> answer_before(const link::CaseRequest& request) {
-    if (!path_exists(request.case_file) ||
+    if (!is_there(request.case_file) ||
         (request.inputs.empty() && request.facts.empty() && request.user_files.empty())) {
         return std::nullopt;
     }

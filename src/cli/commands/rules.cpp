@@ -17,7 +17,7 @@ namespace {
 /// The rule ids that were typed. They come before any inputs.
 std::vector<std::string> take_rule_ids(Arguments& arguments) {
     std::vector<std::string> ids;
-    while (!arguments.operands().empty() && !path_exists(arguments.operands().front())) {
+    while (!arguments.operands().empty() && !names_files(arguments.operands().front())) {
         ids.push_back(arguments.take_operand("an ID"));
     }
     return ids;

@@ -4,6 +4,7 @@
 #include "cli/shared_options.hpp"
 #include "lostrow/analysis/contents.hpp"
 #include "lostrow/output/listings.hpp"
+#include "model/paths.hpp"
 #include "store/text_filter.hpp"
 
 #include <fmt/core.h>
@@ -92,7 +93,7 @@ analysis::SearchTotals print_search_text(Invocation& call, analysis::Investigati
 void run_search(Invocation& call) {
     const std::string text = call.arguments.take_operand("a TEXT to search for");
     const std::vector<std::string>& inputs = call.arguments.operands();
-    if (path_exists(text) && !inputs.empty() && inputs.back() != "-" && !path_exists(inputs.back())) {
+    if (is_there(text) && !inputs.empty() && inputs.back() != "-" && !names_files(inputs.back())) {
         throw Error(fmt::format("'{}' is no file; the text comes before the inputs", inputs.back()),
                     "usage: lostrow search TEXT [INPUT...]");
     }

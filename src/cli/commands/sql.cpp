@@ -3,6 +3,7 @@
 #include "cli/shared_options.hpp"
 #include "lostrow/analysis/contents.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/paths.hpp"
 
 #include <algorithm>
 
@@ -56,11 +57,11 @@ store::Statement prepared_query(analysis::Investigation& investigation, const st
 void run_sql(Invocation& call) {
     const std::vector<std::string>& operands = call.arguments.operands();
     if (operands.empty() ||
-        (std::ranges::all_of(operands, [](const std::string& one) { return one == "-" || path_exists(one); }))) {
+        (std::ranges::all_of(operands, [](const std::string& one) { return one == "-" || names_files(one); }))) {
         list_views(call);
         return;
     }
-    if (path_exists(operands.front()) && contains(operands.back(), " ")) {
+    if (is_there(operands.front()) && contains(operands.back(), " ")) {
         throw Error("the query comes before the inputs", "usage: lostrow sql QUERY [INPUT...]");
     }
     const std::string query = call.arguments.take_operand("a QUERY");

@@ -5,7 +5,7 @@
 #include "lostrow/input/walk.hpp"
 #include "lostrow/model/text.hpp"
 #include "lostrow/output/writer.hpp"
-#include "model/platform.hpp"
+#include "model/paths.hpp"
 #include "output/batch/fingerprint.hpp"
 #include "output/report/digest.hpp"
 #include "output/report/document.hpp"
@@ -24,8 +24,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t longest_digest = std::size_t{1} << 16;
 
 std::optional<Digest> digest_in_file(const fs::path& path) {
-    std::error_code ignored;
-    const platform::File file = fs::is_regular_file(path, ignored) ? platform::open_to_read(path) : nullptr;
+    const platform::File file = is_file(path) ? platform::open_to_read(path) : nullptr;
     if (!file) {
         return std::nullopt;
     }
@@ -121,8 +120,8 @@ IndexEntry report_package(const fs::path& package, const BatchOptions& batch, co
 
 bool holds_path(const fs::path& folder, const fs::path& path) {
     std::error_code ignored;
-    const fs::path relative = fs::weakly_canonical(fs::absolute(path), ignored)
-                                  .lexically_relative(fs::weakly_canonical(fs::absolute(folder), ignored));
+    const fs::path relative =
+        platform::real_path(path, ignored).lexically_relative(platform::real_path(folder, ignored));
     return !relative.empty() && *relative.begin() != "..";
 }
 
@@ -133,22 +132,19 @@ std::vector<fs::path> packages_in(const fs::path& folder, const fs::path& out) {
         throw Error("the reports cannot go into the folder of packages itself", "give --out another folder");
     }
     std::error_code failure;
-    std::vector<fs::path> packages;
-    for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure)) {
-        if (!entry->path().filename().string().starts_with('.') && !holds_path(entry->path(), out)) {
-            packages.push_back(entry->path());
-        }
-    }
+    std::vector<fs::path> packages = platform::entries_of(folder, failure);
+    std::erase_if(packages, [&](const fs::path& entry) {
+        return entry.filename().string().starts_with('.') || holds_path(entry, out);
+    });
     if (failure) {
         throw Error("cannot list " + folder.string() + ": " + failure.message(),
                     "name a folder with one package in each entry");
     }
-    std::ranges::sort(packages);
     return packages;
 }
 
 std::vector<IndexEntry> report_packages(const std::vector<fs::path>& packages, const BatchOptions& options) {
-    if (std::error_code failure; !fs::create_directories(options.out / "reports", failure) && failure) {
+    if (const std::error_code failure = platform::create_folders(options.out / "reports")) {
         throw Error("cannot create " + options.out.string() + ": " + failure.message(),
                     "give --out a folder that you can write to");
     }
@@ -191,16 +187,15 @@ std::vector<IndexEntry> report_packages(const std::vector<fs::path>& packages, c
 std::vector<IndexEntry> finished_reports(const fs::path& out, std::vector<fs::path>& strays) {
     std::error_code failure;
     std::vector<IndexEntry> entries;
-    for (fs::recursive_directory_iterator entry(out, failure), end; !failure && entry != end;
-         entry.increment(failure)) {
-        const fs::path relative = entry->path().lexically_relative(out);
+    for (const fs::path& path : paths_below(out, failure)) {
+        const fs::path relative = path.lexically_relative(out);
         if (relative.extension() != ".html" || relative == "index.html") {
             continue;
         }
-        if (std::optional<Digest> digest = digest_in_file(entry->path())) {
+        if (std::optional<Digest> digest = digest_in_file(path)) {
             entries.push_back({relative, std::move(*digest)});
         } else {
-            strays.push_back(entry->path());
+            strays.push_back(path);
         }
     }
     if (failure) {

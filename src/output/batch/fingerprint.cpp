@@ -3,7 +3,7 @@
 #include "lostrow/model/text.hpp"
 #include "lostrow/model/version.hpp"
 #include "model/built_in_files.hpp"
-#include "model/platform.hpp"
+#include "model/paths.hpp"
 #include "model/source_digest.hpp"
 
 #include <xxhash.h>
@@ -76,13 +76,8 @@ std::string settings_fingerprint(const BatchOptions& options) {
 std::string package_fingerprint(const std::filesystem::path& package, const std::string& settings) {
     namespace fs = std::filesystem;
     std::error_code failure;
-    std::vector<fs::path> paths = {package};
-    if (fs::is_directory(package, failure)) {
-        for (fs::recursive_directory_iterator entry(package, failure), end; !failure && entry != end;
-             entry.increment(failure)) {
-            paths.push_back(entry->path());
-        }
-    }
+    std::vector<fs::path> paths = is_folder(package) ? paths_below(package, failure) : std::vector<fs::path>();
+    paths.push_back(package);
     if (failure) {
         return {};
     }
@@ -92,9 +87,8 @@ std::string package_fingerprint(const std::filesystem::path& package, const std:
     for (const fs::path& path : paths) {
         hasher.add(path.lexically_relative(package).generic_string());
         // What a link inside the package leads to is either in it too, or is not read.
-        if (path != package && fs::is_symlink(path, failure)) {
-            hasher.add(fs::read_symlink(path, failure).generic_string());
-        } else if (fs::is_regular_file(path, failure)) {
+        if (path == package ? is_file(path)
+                            : platform::look_up(path, platform::Links::kept).kind == platform::Kind::file) {
             const std::optional<std::string> content = content_hash(path);
             if (!content) {
                 return {};

@@ -1,0 +1,124 @@
+#include "model/platform.hpp"
+#include "model/platform/windows_calls.hpp"
+
+#include <fcntl.h>
+#include <io.h>
+#include <pthread.h>
+#include <shellapi.h>
+
+#include <array>
+#include <cstdlib>
+
+namespace lostrow::platform {
+namespace {
+
+HANDLE console_of(std::FILE* stream) {
+    return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+}
+
+bool is_console(std::FILE* stream) {
+    DWORD mode = 0;
+    return GetConsoleMode(console_of(stream), &mode) != 0;
+}
+
+/// A console outlives us, and must be left as it was.
+UINT earlier_code_page = 0;
+
+void restore_console() {
+    std::fflush(stdout);
+    SetConsoleOutputCP(earlier_code_page);
+}
+
+BOOL WINAPI restore_console_and_stop(DWORD /*signal*/) {
+    SetConsoleOutputCP(earlier_code_page);
+    // The usual way out runs each library's clean-up while other threads are stopped in the middle of their work.
+    return TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
+}
+
+struct ThreadObject {
+    void (*destroy)(void*);
+    void* object;
+    ThreadObject* earlier;
+};
+pthread_key_t thread_objects;
+
+/// MinGW frees a thread's `thread_local` objects before it destroys them (GCC's bug 83562). Keys are cleaned up in the
+/// order of their making, so this one comes first.
+[[gnu::constructor(101)]] void prepare_thread_objects() {
+    pthread_key_create(&thread_objects, [](void* latest) {
+        for (std::unique_ptr<ThreadObject> one(static_cast<ThreadObject*>(latest)); one; one.reset(one->earlier)) {
+            one->destroy(one->object);
+        }
+    });
+}
+
+} // namespace
+
+extern "C" int __wrap___cxa_thread_atexit(void (*destroy)(void*), void* object, void* /*library*/) {
+    auto* const earlier = static_cast<ThreadObject*>(pthread_getspecific(thread_objects));
+    return pthread_setspecific(thread_objects, new ThreadObject{destroy, object, earlier});
+}
+
+bool is_terminal(std::FILE* stream) {
+    DWORD mode = 0;
+    return GetConsoleMode(console_of(stream), &mode) != 0 &&
+           SetConsoleMode(console_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
+}
+
+std::size_t terminal_width(std::FILE* stream) {
+    CONSOLE_SCREEN_BUFFER_INFO screen{};
+    return GetConsoleScreenBufferInfo(console_of(stream), &screen) != 0
+               ? static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left + 1)
+               : 0;
+}
+
+std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
+    _setmode(_fileno(stdout), _O_BINARY);
+    _setmode(_fileno(stderr), _O_BINARY);
+    if (!is_console(stdin)) { // There, Ctrl-Z must still end the text.
+        _setmode(_fileno(stdin), _O_BINARY);
+    }
+    if (is_console(stdout) || is_console(stderr)) {
+        earlier_code_page = GetConsoleOutputCP();
+        SetConsoleOutputCP(CP_UTF8);
+        std::atexit(restore_console);
+        SetConsoleCtrlHandler(restore_console_and_stop, TRUE);
+    }
+    // `argv` is in the system's code page, which lacks most letters.
+    int count = 0;
+    wchar_t** const words = CommandLineToArgvW(GetCommandLineW(), &count);
+    std::vector<std::string> arguments;
+    for (int i = 1; i < count; ++i) {
+        arguments.push_back(utf8_of(words[i]));
+    }
+    LocalFree(static_cast<void*>(words));
+    return arguments;
+}
+
+void ignore_write_signals() {} // There are none.
+
+bool has_own_window() {
+    std::array<DWORD, 2> processes{};
+    return is_console(stdout) && is_console(stdin) && GetConsoleProcessList(processes.data(), processes.size()) == 1;
+}
+
+bool open_on_desktop(const Path& path) {
+    constexpr std::intptr_t last_error_code = 32;
+    return reinterpret_cast<std::intptr_t>(
+               ShellExecuteW(nullptr, nullptr, path.c_str(), nullptr, nullptr, SW_SHOWNORMAL)) > last_error_code;
+}
+
+std::string in_code_page_or_utf8(std::wstring_view text, unsigned code_page) {
+    std::string bytes(text.size(), '\0');
+    BOOL lacks_some = FALSE;
+    const int size = static_cast<int>(text.size());
+    const int made = WideCharToMultiByte(code_page, WC_NO_BEST_FIT_CHARS, text.data(), size, bytes.data(), size,
+                                         nullptr, &lacks_some);
+    return made == size && lacks_some == FALSE ? bytes : utf8_of(text);
+}
+
+// Libraries give names in UTF-16 here.
+Utf8Locale::Utf8Locale() = default;
+Utf8Locale::~Utf8Locale() = default;
+
+} // namespace lostrow::platform
