@@ -49,7 +49,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata) # Read at run time, so no linker knows of it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata) # Kept up to date, unlike the built-in zones. No linker knows of it.
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Reads Qlik Replicate, AWS DMS, GoldenGate, Dbvisit and OpenEdge CDC logs
 into one timeline, and says what happened around a missing row.")
 include(CPack)

@@ -4,6 +4,7 @@
 #include "lostrow/model/text.hpp"
 #include "lostrow/output/messages.hpp"
 #include "lostrow/output/progress.hpp"
+#include "model/platform.hpp"
 
 #include <fmt/core.h>
 
@@ -67,12 +68,12 @@ analysis::Answer Invocation::answer(analysis::Investigation& investigation, cons
 
 void Invocation::note(std::string_view text) {
     out.flush();
-    std::fputs((output::terminal_safe(text, "\t\n") + "\n").c_str(), stderr);
+    platform::write_text(stderr, output::terminal_safe(text, "\t\n") + "\n");
 }
 
 void Invocation::warn(const Problem& problem) {
     out.flush();
-    std::fputs(output::problem_text("warning", problem, error_style_).c_str(), stderr);
+    platform::write_text(stderr, output::problem_text("warning", problem, error_style_));
 }
 
 void Invocation::set_status(ExitStatus status) {

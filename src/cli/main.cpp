@@ -42,7 +42,7 @@ const Command& take_command(std::vector<std::string>& words) {
 
 ExitStatus dispatch(std::vector<std::string> words) {
     if (words.empty()) {
-        std::fputs(overview_text(output::style_of(stderr)).c_str(), stderr);
+        platform::write_text(stderr, overview_text(output::style_of(stderr)));
         return ExitStatus::failed;
     }
     if (words.front() == "--help" || words.front() == "-h") {
@@ -67,7 +67,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
 
 ExitStatus report_failure(const Problem& problem) {
     std::fflush(stdout);
-    std::fputs(output::problem_text("error", problem, output::style_of(stderr)).c_str(), stderr);
+    platform::write_text(stderr, output::problem_text("error", problem, output::style_of(stderr)));
     return ExitStatus::failed;
 }
 
@@ -89,8 +89,8 @@ ExitStatus run_in_own_window(std::vector<std::string> dropped) {
     ExitStatus status = ExitStatus::failed;
     bool is_shown = false;
     if (dropped.empty()) {
-        std::fputs("Drop a package on lostrow to look at it in a browser. For the rest, run it in a terminal.\n",
-                   stderr);
+        platform::write_text(
+            stderr, "Drop a package on lostrow to look at it in a browser. For the rest, run it in a terminal.\n");
     } else {
         std::error_code unset;
         const platform::Path page = std::filesystem::temp_directory_path(unset) /
@@ -105,7 +105,7 @@ ExitStatus run_in_own_window(std::vector<std::string> dropped) {
         is_shown = status != ExitStatus::failed && platform::open_on_desktop(page);
     }
     if (!is_shown || status != ExitStatus::answered) {
-        std::fputs("Press Enter to close this window.\n", stderr);
+        platform::write_text(stderr, "Press Enter to close this window.\n");
         std::getchar();
     }
     return status;

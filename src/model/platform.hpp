@@ -68,6 +68,8 @@ struct SystemCall {
 };
 std::vector<SystemCall> private_database_calls();
 
+/// `fwrite` for UTF-8, which a console may not take as it is. False, with `errno` set, if it failed.
+bool write_text(std::FILE* stream, std::string_view text);
 /// Whether it shows colours, and can write a line again.
 bool is_terminal(std::FILE* stream);
 /// 0 if it is no terminal, or does not say.

@@ -2,6 +2,7 @@
 
 #include "lostrow/model/text.hpp"
 #include "lostrow/output/terminal.hpp"
+#include "model/platform.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -34,13 +35,13 @@ void ProgressBar::update(std::int64_t done, std::int64_t total) {
                            with_commas(done / scale), with_commas(total / scale));
     }
     line.append(unit_ == Unit::bytes ? " MB" : "");
-    std::fputs((erase_line + fit(line, style_of(stderr).prose_width() - 1)).c_str(), stderr);
+    platform::write_text(stderr, erase_line + fit(line, style_of(stderr).prose_width() - 1));
     drawn_ = true;
 }
 
 void ProgressBar::erase() {
     if (drawn_) {
-        std::fputs(erase_line, stderr);
+        platform::write_text(stderr, erase_line);
         drawn_ = false;
     }
 }

@@ -66,7 +66,7 @@ std::error_code replace_file(const fs::path& target, std::string_view content) {
 void Writer::write(std::string_view text) {
     if (text_ != nullptr) {
         text_->append(text);
-    } else if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stream_) != text.size()) {
+    } else if (!platform::write_text(stream_, text)) {
         fail_stream_write();
     }
 }

@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("LOSTROW", ROOT / "build" / "lostrow")).resolve()
 SAMPLES = ROOT / "sample_logs"
+IS_UNDER_WINE = "LOSTROW_WINDOWS" in os.environ
+posix_only = unittest.skipIf(IS_UNDER_WINE, "it tests POSIX itself")
 
 
 def question_of(story):

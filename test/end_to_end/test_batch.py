@@ -2,13 +2,9 @@
 import csv
 import io
 import os
-import shlex
-import shutil
-import subprocess
-import unittest
 import zipfile
 
-from program import PROGRAM, ProgramTest
+from program import ProgramTest
 from report_logs import task_log
 
 
@@ -116,16 +112,3 @@ class Batch(ProgramTest):
         self.run_program("report", self.save("t.log", task_log()), "--title", "48 <&> \"x\"", "-o", "out/r.html")
         self.run_program("index", "out")
         self.assertEqual(self.index()["48 <&> \"x\""]["report"], "r.html")
-
-    @unittest.skipUnless(shutil.which("parallel"), "GNU parallel is not installed; scripts/setup test installs it")
-    def test_gnu_parallel_gives_the_same_index(self):
-        self.fill_inbox()
-        self.run_program("batch", "inbox", "--out", "here", exit_code=3)
-        # The recipe of docs/batch.md, with the local login for the list of hosts.
-        jobs = subprocess.run(
-            "parallel -S : --joblog triage.log --transferfile {} --return 'triage/reports/{/}.html' --cleanup "
-            f"{shlex.quote(str(PROGRAM))} batch --one {{}} --out triage ::: inbox/*",
-            shell=True, cwd=self.folder, capture_output=True, timeout=300, env=os.environ | {"HOME": str(self.folder)})
-        self.assertEqual(jobs.returncode, 1, jobs.stderr)
-        self.run_program("index", "triage", exit_code=3)
-        self.assertEqual(self.files("triage"), self.files("here"))

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from program import ROOT, SAMPLES, ProgramTest, findings
+from program import IS_UNDER_WINE, ROOT, SAMPLES, ProgramTest, findings
 
 QUEUE_LOG = "2025-03-11T08:00:00 [SORTER ]W: Queue q7 of table 'SHOP'.'ORDERS' is full\n"
 
@@ -46,7 +46,8 @@ class CaseFile(ProgramTest):
 
     def test_every_view_opens_in_a_plain_client_and_the_file_is_private(self):
         self.text("ingest", "--case", "c.db", SAMPLES)
-        self.assertEqual(stat.S_IMODE((self.folder / "c.db").stat().st_mode), 0o600)
+        # Wine shows the rights of a file's one user as those of the owner and the group.
+        self.assertEqual(stat.S_IMODE((self.folder / "c.db").stat().st_mode) & (0o7 if IS_UNDER_WINE else 0o177), 0)
         with closing(sqlite3.connect(self.folder / "c.db")) as db:
             views = [name for name, in db.execute("SELECT name FROM sqlite_schema WHERE type = 'view'")]
             views = set(views) - {"gg_failures", "gg_warnings"}  # These are internal, and look errors up.

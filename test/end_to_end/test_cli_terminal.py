@@ -14,7 +14,7 @@ import time
 import unittest
 
 from cli_support import chatter, incident, line, opening
-from program import PROGRAM, ProgramTest
+from program import PROGRAM, ProgramTest, posix_only
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -53,6 +53,7 @@ class TerminalTest(ProgramTest):
         return re.findall(r"(?m)^  ([a-z]+)  ", self.text("help").split("Commands:")[1])
 
 
+@posix_only
 class Terminal(TerminalTest):
     def test_colour_is_for_terminals_that_want_it(self):
         log = self.save("t.log", incident())
@@ -112,6 +113,7 @@ class Pipes(ProgramTest):
                 process.stdout.close()
                 self.assertEqual((process.stderr.read(), process.wait()), (b"", 0))
 
+    @posix_only
     def test_a_failed_write_is_status_2(self):
         with open(self.folder / "out.txt", "w") as small:
             result = subprocess.run([PROGRAM, "help"], stdout=small, stderr=subprocess.PIPE, text=True,
@@ -182,6 +184,18 @@ class Completions(TerminalTest):
     def test_zsh(self):
         self.save("functions/_lostrow", self.text("generate", "zsh"))
         self.check_shell(["zsh", "-f"], "fpath=(~/functions $fpath); autoload compinit; compinit -u -D")
+
+    @unittest.skipUnless(shutil.which("pwsh"), "needs PowerShell")
+    def test_powershell(self):
+        self.save("package.zip", ""), self.save("script.ps1", self.text("generate", "powershell"))
+        cases = [case for case in self.CASES if "=" not in case[0] and "--table" not in case[0]]
+        asks = "".join(f"; '<' + (TabExpansion2 'lostrow {typed}' {len(typed) + 8}).CompletionMatches[0].CompletionText"
+                       for typed, _ in cases)
+        quiet = {"HOME": str(self.folder), "POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+        offered = subprocess.run(["pwsh", "-NoProfile", "-Command", "& ./script.ps1" + asks], cwd=self.folder,
+                                 capture_output=True, text=True, env=os.environ | quiet)
+        self.assertEqual(offered.stdout.replace("./", "").split(),
+                         ["<" + ("" if typed == completed else completed.split()[-1]) for typed, completed in cases])
 
     @unittest.skipUnless(shutil.which("fish"), "needs fish")
     def test_fish(self):

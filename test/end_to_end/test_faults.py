@@ -11,7 +11,7 @@ import subprocess
 import time
 
 from evidence import task_log
-from program import PROGRAM, ProgramTest
+from program import PROGRAM, ProgramTest, posix_only
 
 
 def cap_file_size(size):
@@ -79,6 +79,7 @@ class Faults(ProgramTest):
         self.run_program("report", "--case", "c.db", "-o", "out/r.html", exit_code=2, preexec_fn=cap_file_size(500))
         self.assertEqual([path.read_text() for path in (self.folder / "out").iterdir()], ["the last report"])
 
+    @posix_only
     def test_a_failed_read_keeps_what_came_before(self):
         ours, theirs = socket.socketpair()
         with ours, theirs:

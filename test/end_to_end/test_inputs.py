@@ -13,7 +13,7 @@ import subprocess
 import time
 
 from evidence import log_line, task_log, zipped
-from program import PROGRAM, ProgramTest
+from program import PROGRAM, ProgramTest, posix_only
 
 LOG = task_log()
 RECORDS = re.split(r"\n(?=\d)", LOG.rstrip())
@@ -60,6 +60,7 @@ class Forms(ProgramTest):
                 self.assertEqual(self.rows(EVENTS, self.save(name, content)), wanted)
         self.assertEqual(self.rows(EVENTS, "-", input=LOG), wanted)
 
+    @posix_only
     def test_a_zip_name_that_is_not_utf8_is_in_the_stated_page_or_437(self):
         for name, page, options in ("maße.log", "cp437", ()), ("表示.log", "cp932", ("--encoding", "932")):
             stand_in = "Q" * len(name.encode(page))
@@ -140,6 +141,7 @@ class Forms(ProgramTest):
         self.assertEqual(self.rows("SELECT file FROM sources ORDER BY 1", *inputs, environment={"LC_ALL": "C"}),
                          [["a/p.zip/données/日志.log"], ["b/p.zip/x"]])
 
+    @posix_only
     def test_links_and_pipes_in_a_folder_are_listed_and_not_opened(self):
         self.save("pkg/a.log", LOG)
         self.save("outside.log", task_log("OUTSIDE"))

@@ -143,6 +143,10 @@ std::vector<SystemCall> private_database_calls() {
     return {}; // A journal gets its database's mode, and a temporary file 0600.
 }
 
+bool write_text(std::FILE* stream, std::string_view text) {
+    return text.empty() || std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+}
+
 bool is_terminal(std::FILE* stream) {
     return isatty(fileno(stream)) == 1;
 }

@@ -7,7 +7,7 @@
 #include <shellapi.h>
 
 #include <array>
-#include <cstdlib>
+#include <cerrno>
 
 namespace lostrow::platform {
 namespace {
@@ -21,19 +21,14 @@ bool is_console(std::FILE* stream) {
     return GetConsoleMode(console_of(stream), &mode) != 0;
 }
 
-/// A console outlives us, and must be left as it was.
-UINT earlier_code_page = 0;
-
-void restore_console() {
-    std::fflush(stdout);
-    SetConsoleOutputCP(earlier_code_page);
+/// The usual way out runs each library's clean-up while other threads are stopped in the middle of their work.
+BOOL WINAPI stop_at_once(DWORD /*signal*/) {
+    constexpr UINT interrupted = 130; // As a POSIX shell reports it.
+    return TerminateProcess(GetCurrentProcess(), interrupted);
 }
 
-BOOL WINAPI restore_console_and_stop(DWORD /*signal*/) {
-    SetConsoleOutputCP(earlier_code_page);
-    // The usual way out runs each library's clean-up while other threads are stopped in the middle of their work.
-    return TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
-}
+bool stdout_is_console = false;
+bool stderr_is_console = false;
 
 struct ThreadObject {
     void (*destroy)(void*);
@@ -54,9 +49,22 @@ pthread_key_t thread_objects;
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker chooses this name.
 extern "C" int __wrap___cxa_thread_atexit(void (*destroy)(void*), void* object, void* /*library*/) {
     auto* const earlier = static_cast<ThreadObject*>(pthread_getspecific(thread_objects));
     return pthread_setspecific(thread_objects, new ThreadObject{destroy, object, earlier});
+}
+
+bool write_text(std::FILE* stream, std::string_view text) {
+    if (text.empty() || !((stream == stdout && stdout_is_console) || (stream == stderr && stderr_is_console))) {
+        return text.empty() || std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+    }
+    std::wstring wide(text.size(), L'\0');
+    const int size = static_cast<int>(text.size());
+    const int length = MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size);
+    DWORD written = 0;
+    errno = EIO;
+    return WriteConsoleW(console_of(stream), wide.data(), static_cast<DWORD>(length), &written, nullptr) != 0;
 }
 
 bool is_terminal(std::FILE* stream) {
@@ -78,12 +86,10 @@ std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
     if (!is_console(stdin)) { // There, Ctrl-Z must still end the text.
         _setmode(_fileno(stdin), _O_BINARY);
     }
-    if (is_console(stdout) || is_console(stderr)) {
-        earlier_code_page = GetConsoleOutputCP();
-        SetConsoleOutputCP(CP_UTF8);
-        std::atexit(restore_console);
-        SetConsoleCtrlHandler(restore_console_and_stop, TRUE);
-    }
+    stdout_is_console = is_console(stdout);
+    stderr_is_console = is_console(stderr);
+    std::setvbuf(stderr, nullptr, _IONBF, 0);
+    SetConsoleCtrlHandler(stop_at_once, TRUE);
     // `argv` is in the system's code page, which lacks most letters.
     int count = 0;
     wchar_t** const words = CommandLineToArgvW(GetCommandLineW(), &count);
