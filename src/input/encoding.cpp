@@ -113,25 +113,31 @@ Encoding wide_encoding(std::string_view head) {
     return more * 10 > units * 7 && fewer * 20 <= units ? Encoding{2, zero_halves[0] > zero_halves[1]} : Encoding{};
 }
 
-/// Where a line of 8-bit text begins in UTF-16, as `cmd /c type b >> a` leaves it. In UTF-16 a blank has a NUL, and
-/// kana read as `B0D0F0`.
-std::size_t start_of_narrow_line(std::string_view wide) {
+struct WideEnd {
+    std::size_t at = 0;
+    bool is_narrow_line = false; ///< If not, one may still turn out to begin there.
+};
+
+/// Seeks a line of 8-bit text in UTF-16, as `cmd /c type b >> a` leaves it. In UTF-16 a blank has a NUL, and kana read
+/// as `B0D0F0`.
+WideEnd end_of_wide_text(std::string_view wide) {
     constexpr std::size_t shortest_line = 24;
+    constexpr std::size_t longest_line = 65536;
     std::size_t start = 0;
     for (std::size_t at = 0; at < wide.size(); ++at) {
-        if (wide[at] == '\0') {
+        if (wide[at] == '\0' || at - start >= longest_line) {
             start = at + 1;
         } else if (wide[at] == '\n' && at - start >= shortest_line) {
             const std::string_view line = wide.substr(start, at - start);
             if (std::ranges::count(line, ' ') + std::ranges::count(line, ',') >= 2 &&
                 std::ranges::count_if(line, is_alphanumeric) * 2 > std::ssize(line) &&
                 std::ranges::count(line, '0') * 3 < std::ssize(line) && is_ascii(line.substr(1))) {
-                return start + (start % 2);
+                return {start, true};
             }
             start = at + 1;
         }
     }
-    return std::string_view::npos;
+    return {start, false};
 }
 
 } // namespace
@@ -139,7 +145,7 @@ std::size_t start_of_narrow_line(std::string_view wide) {
 std::optional<Encoding> detect_encoding(std::string_view head, const std::string& code_page) {
     Encoding encoding = wide_encoding(head);
     Decoder decoder(encoding);
-    const std::string_view text = encoding.unit_bytes == 1 ? head : decoder.decode(head.substr(0, 32768));
+    const std::string_view text = encoding.unit_bytes == 1 ? head : decoder.decode(head.substr(0, 32768), true);
     if (!looks_like_text(text)) {
         return std::nullopt;
     }
@@ -166,12 +172,25 @@ void Decoder::throw_if_stopped() const {
     }
 }
 
-std::string_view Decoder::decode(std::string_view chunk) {
-    if (encoding_.unit_bytes == 2) {
-        const std::size_t narrow = met_narrow_text_ ? 0 : start_of_narrow_line(chunk);
-        met_narrow_text_ = narrow != std::string_view::npos;
-        chunk = chunk.substr(0, narrow);
+std::string_view Decoder::surely_wide(std::string_view chunk, bool is_last) {
+    if (met_narrow_text_) {
+        return {};
     }
+    undecided_.erase(0, decided_).append(chunk);
+    const WideEnd end = end_of_wide_text(undecided_);
+    met_narrow_text_ = end.is_narrow_line;
+    is_mid_unit_ = is_mid_unit_ != (decided_ % 2 == 1);
+    const bool ends_mid_unit = is_mid_unit_ != (end.at % 2 == 1);
+    decided_ = end.is_narrow_line ? end.at + (ends_mid_unit ? 1 : 0) : is_last ? undecided_.size() : end.at;
+    return std::string_view(undecided_).substr(0, decided_);
+}
+
+std::string_view Decoder::finish() {
+    return code_page_ ? code_page_->decode("") : decode("", true);
+}
+
+std::string_view Decoder::decode(std::string_view chunk, bool is_last) {
+    chunk = encoding_.unit_bytes == 2 ? surely_wide(chunk, is_last) : chunk;
     std::string_view text = without_nuls(wide_ ? wide_->decode(chunk, false) : chunk);
     if (code_page_) {
         kept_ = code_page_->decode(text, false);

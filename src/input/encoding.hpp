@@ -25,15 +25,17 @@ public:
     explicit Decoder(Encoding encoding);
 
     /// Valid until the next call, and no longer than `chunk` is.
-    std::string_view decode(std::string_view chunk);
+    std::string_view decode(std::string_view chunk, bool is_last = false);
     /// What was still held at the end of the file.
-    std::string_view finish() { return code_page_ ? code_page_->decode("") : ""; }
+    std::string_view finish();
     /// Throws Error once `decode` has met text that it cannot go on with. All before that text has been given.
     void throw_if_stopped() const;
     bool has_stopped() const { return met_narrow_text_; }
     bool dropped_nuls() const { return dropped_nuls_; }
 
 private:
+    /// Holds back UTF-16 that may yet prove to be a line of 8-bit text.
+    std::string_view surely_wide(std::string_view chunk, bool is_last);
     std::string_view without_nuls(std::string_view text);
 
     Encoding encoding_;
@@ -44,6 +46,9 @@ private:
     bool mid_line_ = false;
     bool dropped_nuls_ = false;
     bool met_narrow_text_ = false;
+    std::string undecided_;
+    std::size_t decided_ = 0;  ///< The bytes at its front that the last call took.
+    bool is_mid_unit_ = false; ///< At its first byte.
 };
 
 /// Makes whole lines valid UTF-8, without CRs at their ends, colour codes, or blanks that only look like blanks.

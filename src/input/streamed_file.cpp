@@ -160,7 +160,7 @@ std::string_view StreamedFile::next_unfiltered_text() {
     while (true) {
         decoder_->throw_if_stopped();
         const std::string_view chunk = next_chunk();
-        unfiltered_.erase(0, unfiltered_given_).append(decoder_->decode(chunk));
+        unfiltered_.erase(0, unfiltered_given_).append(decoder_->decode(chunk, chunk.empty()));
         const std::string_view given = chunk.empty() ? unfiltered_ : whole_characters(unfiltered_);
         unfiltered_given_ = given.size();
         std::string_view text = cleaner_.clean(given);

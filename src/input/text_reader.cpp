@@ -9,7 +9,7 @@ std::string unfiltered_sample(const Encoding& encoding, std::string_view head) {
     constexpr std::size_t sample_characters = 32 << 10;
     Decoder decoder(encoding);
     Cleaner cleaner;
-    return std::string(cleaner.clean(decoder.decode(head.substr(0, sample_characters * encoding.unit_bytes))));
+    return std::string(cleaner.clean(decoder.decode(head.substr(0, sample_characters * encoding.unit_bytes), true)));
 }
 
 Wrapping wrapping_of(std::string_view sample, const LineRules& rules) {
