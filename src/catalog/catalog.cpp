@@ -43,7 +43,7 @@ Event event_for(const Record& record, std::string_view kind) {
 
 } // namespace
 
-/// One format's entries, with a matcher for each severity and way of capturing, built when first needed.
+/// One format's entries, with a matcher for each group of severities and way of capturing, built when first needed.
 class FormatEntries {
 public:
     void add(const Entry& entry) { entries_.push_back(entry); }
@@ -53,14 +53,17 @@ public:
     const Matcher& matcher(Severity severity, Captures captures) const {
         // Below info, a known message that makes no event is treated just like an unknown one.
         const bool events_only = severity >= Severity::trace && captures == Captures::for_events;
-        Slot& slot = slots_[static_cast<std::size_t>(severity) * 2 + (events_only ? 1 : 0)];
+        // Most entries are for all the levels above trace, and a matcher takes long to build, so those share one.
+        const auto group_of = [](Severity one) { return one < Severity::trace ? Severity::info : one; };
+        Slot& slot = slots_[static_cast<std::size_t>(group_of(severity)) * 2 + (events_only ? 1 : 0)];
         if (const Matcher* ready = slot.ready.load(std::memory_order_acquire)) {
             return *ready; // call_once costs as much as a match, even when it has nothing to do.
         }
         std::call_once(slot.once, [&] {
             std::vector<Entry> chosen;
             std::ranges::copy_if(entries_, std::back_inserter(chosen), [&](const Entry& entry) {
-                return holds(entry.message->severities, severity) && (entry.message->makes_event || !events_only);
+                return std::ranges::count(entry.message->severities, group_of(severity), group_of) > 0 &&
+                       (entry.message->makes_event || !events_only);
             });
             slot.matcher = std::make_unique<Matcher>(chosen);
             slot.ready.store(slot.matcher.get(), std::memory_order_release);

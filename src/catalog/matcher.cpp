@@ -1,8 +1,16 @@
 #include "catalog/matcher.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lostrow::catalog {
+namespace {
+
+bool is_for_level_of(const Record& record, const Entry& entry) {
+    return std::ranges::count(entry.message->severities, record.severity) > 0;
+}
+
+} // namespace
 
 void Matcher::Group::add(const Entry& entry) {
     entries_.push_back(entry);
@@ -34,7 +42,9 @@ const Entry* Matcher::Group::find(const Record& record) const {
             set_ = std::move(set);
         }
     });
-    const auto suits = [&](const Entry& entry) { return !entry.message->needs_code || !record.code.empty(); };
+    const auto suits = [&](const Entry& entry) {
+        return is_for_level_of(record, entry) && (!entry.message->needs_code || !record.code.empty());
+    };
 
     thread_local std::vector<int> hits;
     RE2::Set::ErrorInfo error{RE2::Set::kNotCompiled};
@@ -66,13 +76,15 @@ const Entry* Matcher::find_by_code(const Record& record) const {
     if (found == by_code_.end()) {
         return nullptr;
     }
-    const std::vector<Entry>& entries = found->second;
-    for (std::size_t i = 0; entries.size() > 1 && i < entries.size(); ++i) {
-        if (!entries[i].message->pattern.empty() && entries[i].pattern->matches(record.text)) {
-            return &entries[i];
+    auto entries =
+        found->second | std::views::filter([&](const Entry& entry) { return is_for_level_of(record, entry); });
+    const bool has_rivals = std::ranges::distance(entries) > 1;
+    for (const Entry& entry : entries) {
+        if (has_rivals && !entry.message->pattern.empty() && entry.pattern->matches(record.text)) {
+            return &entry;
         }
     }
-    return entries.data();
+    return entries.empty() ? nullptr : &entries.front();
 }
 
 const Entry* Matcher::find(const Record& record) const {

@@ -14,7 +14,7 @@ struct Entry {
     const Pattern* pattern;
 };
 
-/// Finds the entry for a record, among those of one format and one severity.
+/// Finds the entry for a record, among those of one format.
 class Matcher {
 public:
     /// `entries` are in order of precedence.

@@ -1,6 +1,7 @@
 -- What the link steps write. link/plan.hpp says how they are ordered.
 
 CREATE INDEX fact_by_kind ON fact (kind);
+CREATE INDEX template_by_source ON template (source_id);
 
 -- Each stored event whole. It is quick by id, and by source_id and line. To choose from a large file by kind, ask
 -- raw_form first.

@@ -87,7 +87,8 @@ void compress(std::string_view bytes, std::string& frame, Packing packing) {
     thread_local std::string scratch; // Grows only, so it is not zeroed for each block.
     scratch.resize(std::max(scratch.size(), ZSTD_compressBound(bytes.size())));
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, packing == Packing::small ? 1 : -6);
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 12); // Its table then fits the fastest cache.
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 11); // Its table then fits the fastest cache.
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_minMatch, 7);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, packing == Packing::small ? 1 : 0);
     const std::size_t size = ZSTD_compress2(context.get(), scratch.data(), scratch.size(), bytes.data(), bytes.size());
     if (ZSTD_isError(size) != 0) {

@@ -12,9 +12,11 @@ RECORDS_SHA256 = "41f6f93d8f724028752230d169ac289ea0d323faf3a1704095c83fe56219b9
 
 
 class Format1(ProgramTest):
+    FIXTURE = "format-1.db.xz"
+
     def setUp(self):
         super().setUp()
-        self.stored = lzma.decompress((ROOT / "test" / "fixtures" / "format-1.db.xz").read_bytes())
+        self.stored = lzma.decompress((ROOT / "test" / "fixtures" / self.FIXTURE).read_bytes())
         self.case = "--case", self.save("c.db", self.stored)
 
     def check_contents(self):
@@ -46,6 +48,10 @@ class Format1(ProgramTest):
             self.assertGreater(db.execute("PRAGMA user_version").fetchone()[0], 1)
             self.assertTrue(before)
             self.assertEqual([list(row) for row in db.execute(events)], before)
+
+
+class Format2(Format1):
+    FIXTURE = "format-2.db.xz"
 
 
 class WrittenByTheFirstRelease(ProgramTest):

@@ -71,6 +71,9 @@ public:
 
     /// False if the budget ran out first.
     bool add_records(const SharedLog& log, std::optional<Stretch> within, std::int64_t& budget) {
+        if (budget <= 0) {
+            return false;
+        }
         store::RecordCursor cursor(investigation_.db(), {.source_id = log.file->source_id,
                                                          .from = within ? std::optional(within->from) : std::nullopt,
                                                          .to = within ? std::optional(within->to) : std::nullopt});
