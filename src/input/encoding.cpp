@@ -1,5 +1,6 @@
 #include "input/encoding.hpp"
 
+#include "lostrow/model/error.hpp"
 #include "lostrow/model/text.hpp"
 
 #include <algorithm>

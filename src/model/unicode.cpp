@@ -41,7 +41,8 @@ std::int32_t length_of(const Text& text) {
 std::u16string folded_utf16(std::string_view text) {
     const auto wide = written_by<std::u16string>(text.size(), [&](UChar* into, std::int32_t room, UErrorCode* status) {
         std::int32_t length = 0;
-        u_strFromUTF8WithSub(into, room, &length, text.data(), length_of(text), 0xFFFD, nullptr, status);
+        u_strFromUTF8WithSub(into, room, &length, std::to_address(text.begin()), length_of(text), 0xFFFD, nullptr,
+                             status);
         return length;
     });
     return written_by<std::u16string>(wide.size(), [&](UChar* into, std::int32_t room, UErrorCode* status) {
@@ -52,7 +53,8 @@ std::u16string folded_utf16(std::string_view text) {
 std::string utf8_from(std::u16string_view wide) {
     return written_by<std::string>(wide.size(), [&](char* into, std::int32_t room, UErrorCode* status) {
         std::int32_t length = 0;
-        u_strToUTF8WithSub(into, room, &length, wide.data(), length_of(wide), 0xFFFD, nullptr, status);
+        u_strToUTF8WithSub(into, room, &length, std::to_address(wide.begin()), length_of(wide), 0xFFFD, nullptr,
+                           status);
         return length;
     });
 }

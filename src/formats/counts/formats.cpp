@@ -219,6 +219,7 @@ private:
 
     void emit_totals(RecordSink& sink) {
         std::vector<const decltype(by_table_)::value_type*> in_file_order;
+        in_file_order.reserve(by_table_.size());
         for (const auto& table : by_table_) {
             in_file_order.push_back(&table);
         }

@@ -3,14 +3,16 @@
 #include "support/cases.hpp"
 #include "support/catch.hpp"
 
+#include <fmt/core.h>
+
 namespace lostrow::test {
 namespace {
 
 std::string storm(int lines, int tables) {
     std::string log = banner_line("08:00:00");
     for (int n = 0; n < lines; ++n) {
-        const std::string table = std::to_string(n % tables);
-        log += log_line("08:00:01", "Applying UPDATES one-by-one for table 'DOCK'.'T" + table + "' (" + table + ")");
+        log +=
+            log_line("08:00:01", fmt::format("Applying UPDATES one-by-one for table 'DOCK'.'T{0}' ({0})", n % tables));
     }
     return log;
 }
