@@ -11,7 +11,7 @@ import subprocess
 import time
 
 from evidence import task_log
-from program import PROGRAM, ProgramTest, posix_only
+from program import IS_UNDER_WINE, PROGRAM, ProgramTest, posix_only
 
 
 def cap_file_size(size):
@@ -95,8 +95,9 @@ class Faults(ProgramTest):
         old = self.content()
         scratch = self.folder / "tmp"
         scratch.mkdir()
+        temporary_folder = "WINETMP" if IS_UNDER_WINE else "TMPDIR"
         for arguments in ["why"], ["ingest", "--case", "c.db"]:
-            process = self.start_and_hold(*arguments, env=os.environ | {"TMPDIR": str(scratch)},
+            process = self.start_and_hold(*arguments, env=os.environ | {temporary_folder: str(scratch)},
                                           preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
             process.send_signal(signal.SIGINT)
             self.assertIn(process.wait(60), (-signal.SIGINT, 130))

@@ -104,9 +104,8 @@ class Windows(ProgramTest):
     def test_a_dropped_package_opens_as_a_page(self):
         self.mount("q:")
         opener = r'cmd /c copy "%1" Q:\opened.tmp && ren Q:\opened.tmp opened.html'
-        subprocess.run(["wine", "reg", "add", r"HKCR\htmlfile\shell\open\command", "/ve", "/d", opener, "/f"],
-                       check=True, capture_output=True)
-        subprocess.run(["wine", "reg", "delete", r"HKCR\htmlfile\shell\open\ddeexec", "/f"], capture_output=True)
+        for key, value in (r"HKCR\.html", "recorded"), (r"HKCR\recorded\shell\open\command", opener):
+            subprocess.run(["wine", "reg", "add", key, "/ve", "/d", value, "/f"], check=True, capture_output=True)
         shutil.make_archive(self.folder / "R&D case", "zip", SAMPLES / "detach")
         self.assertEqual(self.on_console("Q:\\R&D case.zip")[0], 0)
         wait_for(self.folder / "opened.html")
