@@ -91,7 +91,7 @@ std::string in_code_page_or_utf8(std::wstring_view text, unsigned code_page);
 class Utf8Locale {
 public:
     Utf8Locale();
-    ~Utf8Locale();
+    ~Utf8Locale(); // NOLINT(performance-trivially-destructible): only on Windows.
     Utf8Locale(const Utf8Locale&) = delete;
     Utf8Locale& operator=(const Utf8Locale&) = delete;
 

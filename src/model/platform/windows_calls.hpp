@@ -3,10 +3,18 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+#include <io.h>
+
+#include <cstdio>
 #include <string>
 #include <string_view>
 
 namespace lostrow::platform {
+
+inline HANDLE handle_of(std::FILE* stream) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives it as a number.
+    return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+}
 
 /// Half a surrogate pair becomes U+FFFD.
 inline std::string utf8_of(std::wstring_view wide) {

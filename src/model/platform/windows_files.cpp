@@ -2,7 +2,6 @@
 #include "model/platform/windows_calls.hpp"
 
 #include <fcntl.h>
-#include <io.h>
 #include <sddl.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <atomic>
 #include <cerrno>
 #include <optional>
+#include <tuple>
 
 namespace lostrow::platform {
 namespace {
@@ -52,7 +52,7 @@ Path without_long_prefix(std::wstring_view path) {
 
 /// In the form that may be longer than 260 characters.
 std::wstring long_name(const Path& path) {
-    const std::wstring full = full_path(path).native();
+    std::wstring full = full_path(path).native();
     if (full.empty() || full.starts_with(device_prefix)) {
         return full;
     }
@@ -90,7 +90,7 @@ Handle open_handle(const Path& path, DWORD access, DWORD creation, DWORD flags,
                    SECURITY_ATTRIBUTES* readers = nullptr) {
     HANDLE handle = CreateFileW(long_name(path).c_str(), access, shared_with_all, readers, creation, flags, nullptr);
     if (handle == INVALID_HANDLE_VALUE) {
-        last_fault();
+        errno = last_fault().value();
     }
     return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }
@@ -157,7 +157,7 @@ std::int64_t seek(std::FILE* file, std::int64_t offset, int whence) {
 }
 
 bool sync_to_disk(std::FILE* stream) {
-    auto* const handle = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+    auto* const handle = handle_of(stream);
     return GetFileType(handle) != FILE_TYPE_DISK || FlushFileBuffers(handle) != 0 || !last_fault();
 }
 
@@ -249,7 +249,7 @@ std::error_code create_folders(const Path& path) {
         return {};
     }
     if (full.has_relative_path()) {
-        create_folders(full.parent_path()); // If that fails, so does the next.
+        std::ignore = create_folders(full.parent_path()); // If that fails, so does the next.
     }
     if (CreateDirectoryW(long_name(full).c_str(), nullptr) != 0) {
         return {};

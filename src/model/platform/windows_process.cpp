@@ -2,7 +2,6 @@
 #include "model/platform/windows_calls.hpp"
 
 #include <fcntl.h>
-#include <io.h>
 #include <pthread.h>
 #include <shellapi.h>
 
@@ -12,13 +11,9 @@
 namespace lostrow::platform {
 namespace {
 
-HANDLE console_of(std::FILE* stream) {
-    return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
-}
-
 bool is_console(std::FILE* stream) {
     DWORD mode = 0;
-    return GetConsoleMode(console_of(stream), &mode) != 0;
+    return GetConsoleMode(handle_of(stream), &mode) != 0;
 }
 
 /// The usual way out runs each library's clean-up while other threads are stopped in the middle of their work.
@@ -61,21 +56,21 @@ bool write_text(std::FILE* stream, std::string_view text) {
     }
     std::wstring wide(text.size(), L'\0');
     const int size = static_cast<int>(text.size());
-    const int length = MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size);
+    const int length = MultiByteToWideChar(CP_UTF8, 0, std::to_address(text.begin()), size, wide.data(), size);
     DWORD written = 0;
     errno = EIO;
-    return WriteConsoleW(console_of(stream), wide.data(), static_cast<DWORD>(length), &written, nullptr) != 0;
+    return WriteConsoleW(handle_of(stream), wide.data(), static_cast<DWORD>(length), &written, nullptr) != 0;
 }
 
 bool is_terminal(std::FILE* stream) {
     DWORD mode = 0;
-    return GetConsoleMode(console_of(stream), &mode) != 0 &&
-           SetConsoleMode(console_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
+    return GetConsoleMode(handle_of(stream), &mode) != 0 &&
+           SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
 std::size_t terminal_width(std::FILE* stream) {
     CONSOLE_SCREEN_BUFFER_INFO screen{};
-    return GetConsoleScreenBufferInfo(console_of(stream), &screen) != 0
+    return GetConsoleScreenBufferInfo(handle_of(stream), &screen) != 0
                ? static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left + 1)
                : 0;
 }
@@ -118,8 +113,8 @@ std::string in_code_page_or_utf8(std::wstring_view text, unsigned code_page) {
     std::string bytes(text.size(), '\0');
     BOOL lacks_some = FALSE;
     const int size = static_cast<int>(text.size());
-    const int made = WideCharToMultiByte(code_page, WC_NO_BEST_FIT_CHARS, text.data(), size, bytes.data(), size,
-                                         nullptr, &lacks_some);
+    const int made = WideCharToMultiByte(code_page, WC_NO_BEST_FIT_CHARS, std::to_address(text.begin()), size,
+                                         bytes.data(), size, nullptr, &lacks_some);
     return made == size && lacks_some == FALSE ? bytes : utf8_of(text);
 }
 
