@@ -86,7 +86,7 @@ bool is_java_archive(std::string_view head) {
 
 std::optional<Problem> split_archive(std::string_view name) {
     static const RE2 part(R"((?i)\.(?:(?:zip|7z|tar|tgz|gz|xz|zst|bz2)\.(?:\d{3}|(?:part-?)?a[a-z])|z\d\d)$)");
-    if (!RE2::PartialMatch(re2::StringPiece(name.data(), name.size()), part)) {
+    if (!RE2::PartialMatch(name, part)) {
         return std::nullopt;
     }
     return Problem{"it is one part of a split archive",

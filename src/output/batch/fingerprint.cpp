@@ -1,76 +1,55 @@
 #include "output/batch/fingerprint.hpp"
 
+#include "input/digest.hpp"
 #include "lostrow/model/text.hpp"
 #include "lostrow/model/version.hpp"
 #include "model/built_in_files.hpp"
 #include "model/paths.hpp"
 #include "model/source_digest.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 
 namespace lostrow::output::batch {
 namespace {
 
-class Hasher {
-public:
-    Hasher() {
-        if (!state_) {
-            throw std::bad_alloc();
-        }
-        XXH3_128bits_reset(state_.get());
-    }
-
-    void add_bytes(std::string_view bytes) { XXH3_128bits_update(state_.get(), bytes.data(), bytes.size()); }
-    /// With its length, so that two fields cannot trade bytes.
-    void add(std::string_view field) {
-        add_bytes(std::to_string(field.size()) + ":");
-        add_bytes(field);
-    }
-
-    std::string hex() const {
-        XXH128_canonical_t digest;
-        XXH128_canonicalFromHash(&digest, XXH3_128bits_digest(state_.get()));
-        return to_hex(std::string(std::begin(digest.digest), std::end(digest.digest)));
-    }
-
-private:
-    std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(), XXH3_freeState};
-};
+/// With its length, so that two fields cannot trade bytes.
+void add_field(input::Digest& digest, std::string_view field) {
+    digest.add(std::to_string(field.size()) + ":");
+    digest.add(field);
+}
 
 std::optional<std::string> content_hash(const std::filesystem::path& path) {
     const platform::File file = platform::open_to_read(path);
     if (!file) {
         return std::nullopt;
     }
-    Hasher hasher;
+    input::Digest digest(input::Digest::Kind::quick);
     std::string buffer(std::size_t{1} << 18, '\0');
     while (std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-        hasher.add_bytes({buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file.get())});
+        digest.add({buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file.get())});
     }
-    return std::ferror(file.get()) == 0 ? std::optional(hasher.hex()) : std::nullopt;
+    return std::ferror(file.get()) == 0 ? std::optional(upper(digest.finish())) : std::nullopt;
 }
 
 } // namespace
 
 std::string settings_fingerprint(const BatchOptions& options) {
-    Hasher hasher;
-    hasher.add(version());
-    hasher.add(source_digest());
+    input::Digest digest(input::Digest::Kind::quick);
+    add_field(digest, version());
+    add_field(digest, source_digest());
     for (const Resource& built_in : built_in_files()) {
-        hasher.add(built_in.text);
+        add_field(digest, built_in.text);
     }
-    hasher.add(options.report.command);
-    hasher.add(name_of(options.report.audience));
-    hasher.add(options.report.disclosure == Disclosure::masked ? "masked" : "revealed");
+    add_field(digest, options.report.command);
+    add_field(digest, name_of(options.report.audience));
+    add_field(digest, options.report.disclosure == Disclosure::masked ? "masked" : "revealed");
     for (const store::Fact& fact : options.request.facts) {
-        hasher.add(fact.kind + "\n" + fact.subject + "\n" + fact.value);
+        add_field(digest, fact.kind + "\n" + fact.subject + "\n" + fact.value);
     }
     for (const catalog::DataFile& file : options.request.user_files) {
-        hasher.add(file.text);
+        add_field(digest, file.text);
     }
-    return hasher.hex();
+    return upper(digest.finish());
 }
 
 std::string package_fingerprint(const std::filesystem::path& package, const std::string& settings) {
@@ -82,10 +61,10 @@ std::string package_fingerprint(const std::filesystem::path& package, const std:
         return {};
     }
     std::ranges::sort(paths);
-    Hasher hasher;
-    hasher.add(settings);
+    input::Digest digest(input::Digest::Kind::quick);
+    add_field(digest, settings);
     for (const fs::path& path : paths) {
-        hasher.add(path.lexically_relative(package).generic_string());
+        add_field(digest, path.lexically_relative(package).generic_string());
         // What a link inside the package leads to is either in it too, or is not read.
         if (path == package ? is_file(path)
                             : platform::look_up(path, platform::Links::kept).kind == platform::Kind::file) {
@@ -93,10 +72,10 @@ std::string package_fingerprint(const std::filesystem::path& package, const std:
             if (!content) {
                 return {};
             }
-            hasher.add(*content);
+            add_field(digest, *content);
         }
     }
-    return hasher.hex();
+    return upper(digest.finish());
 }
 
 } // namespace lostrow::output::batch

@@ -9,10 +9,6 @@
 namespace lostrow::formats::task_export {
 namespace {
 
-bool fits_whole(std::string_view text, const RE2& pattern) {
-    return RE2::FullMatch(re2::StringPiece(text.data(), text.size()), pattern);
-}
-
 bool holds_endpoint_settings(std::string_view key) {
     return key == "db_settings" || key == "override_properties" || key == "Endpoint" || key == "Endpoints";
 }
@@ -24,12 +20,12 @@ bool is_harmless_setting(std::string_view name) {
         R"(|database|schema|owner|catalog|warehouse|role|bucket|container|folder|directory|path|prefix|suffix|topic)"
         R"(|dsn|driver|provider|mode|method|mechanism|protocol|format|policy|level|version|delimiter|charset|codepage)"
         R"(|encoding|compression|timezone|time|timeout|interval|size|count|task|slot|plugin|acks|user))");
-    return fits_whole(name, harmless);
+    return RE2::FullMatch(name, harmless);
 }
 
 bool is_harmless_value(std::string_view value) {
     static const RE2 switch_or_small_number(R"((?i)|\*+|true|false|yes|no|y|n|on|off|-?\d{1,3})");
-    return fits_whole(trim(value), switch_or_small_number);
+    return RE2::FullMatch(trim(value), switch_or_small_number);
 }
 
 /// `acks=1;ssl.key=x` is a list of settings, each judged by its own name. Base64 also has `=`, but only at its end.
@@ -40,12 +36,12 @@ std::string masked_setting(std::string_view name, std::string_view value) {
     if (is_harmless_value(value) || is_harmless_setting(name)) {
         return std::string(value);
     }
-    if (!fits_whole(name, list_name)) {
+    if (!RE2::FullMatch(name, list_name)) {
         return std::string(stars);
     }
     std::vector<std::string> parts;
     for (const std::string_view part : split(value, ';')) {
-        const std::size_t start = fits_whole(part, pair) ? part.find('=') + 1 : 0;
+        const std::size_t start = RE2::FullMatch(part, pair) ? part.find('=') + 1 : 0;
         const bool is_kept = is_harmless_value(part.substr(start)) ||
                              (start > 0 && is_harmless_setting(trim(part.substr(0, start - 1))));
         parts.emplace_back(is_kept ? part : part.substr(0, start)).append(is_kept ? "" : stars);

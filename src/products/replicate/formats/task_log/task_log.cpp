@@ -88,16 +88,15 @@ private:
     }
 
     void open(const Header& header, std::string_view text, std::int64_t number, RecordSink& sink) {
-        Record& record = opened_;
-        record.line = number;
-        record.severity = severity_of(header.severity.empty() ? ' ' : header.severity.front());
-        record.component = header.component;
-        record.thread = header.thread;
-        record.text = header.message;
-        record.raw = text;
-        read_stamp(header, record.time);
+        Record record{.line = number,
+                      .severity = severity_of(header.severity.empty() ? ' ' : header.severity.front()),
+                      .component = header.component,
+                      .thread = header.thread,
+                      .text = header.message,
+                      .raw = text};
+        record.time = stamp_of(header);
         if (record.time) {
-            last_time_ = {record.time->local, record.time->digits};
+            last_time_ = record.time;
         } else if (!header.time.empty()) {
             sink.problem({.message = "no calendar has this time, so the record is kept without one",
                           .help = "ask for the log as the server wrote it",
@@ -109,25 +108,20 @@ private:
     }
 
     /// Hundreds of lines share a second, so its text is converted once.
-    void read_stamp(const Header& header, std::optional<Stamp>& stamp) {
+    std::optional<Stamp> stamp_of(const Header& header) {
         if (header.time != second_text_) {
             second_text_ = header.time;
             second_ = parse_iso_time(header.time);
         }
         if (!second_) {
-            stamp.reset();
-            return;
+            return std::nullopt;
         }
         const std::string_view digits = header.fraction.substr(0, 6);
         Micros micros = 0;
         for (std::size_t i = 0; i < 6; ++i) {
             micros = micros * 10 + (i < digits.size() ? digits[i] - '0' : 0);
         }
-        if (!stamp) {
-            stamp.emplace();
-        }
-        stamp->local = second_->local + micros;
-        stamp->digits = static_cast<int>(digits.size());
+        return Stamp{second_->local + micros, static_cast<int>(digits.size())};
     }
 
     void headerless_line(std::string_view text, std::int64_t number, RecordSink& sink) {
@@ -136,9 +130,7 @@ private:
             flush(sink);
             emit_filler(text, number, sink);
             if (is_cut) {
-                const auto time =
-                    last_time_ ? std::optional(Stamp{last_time_->first, last_time_->second}) : std::nullopt;
-                sink.event({.line = number, .time = time, .kind = "log.cut", .text = std::string(bare)});
+                sink.event({.line = number, .time = last_time_, .kind = "log.cut", .text = std::string(bare)});
             }
             return;
         }
@@ -168,8 +160,7 @@ private:
     }
 
     PendingRecord pending_;
-    Record opened_; ///< Filled in place: making a new one for each line took a tenth of the parser's time.
-    std::optional<std::pair<Micros, int>> last_time_;
+    std::optional<Stamp> last_time_;
     std::string second_text_;
     std::optional<Stamp> second_;
     bool seen_record_ = false;
