@@ -1,36 +1,17 @@
 #include "analysis/checks.hpp"
 
-#include "analysis/folding.hpp"
+#include "analysis/rule_checker.hpp"
 #include "analysis/sight/sight.hpp"
 #include "lostrow/analysis/investigation.hpp"
-#include "store/too_many_steps.hpp"
+#include "lostrow/store/case_file.hpp"
+#include "store/second_reader.hpp"
 
 #include <algorithm>
+#include <future>
+#include <mutex>
 
 namespace lostrow::analysis {
 namespace {
-
-/// Empty if there is none, or if it is an instant and no log's zone is known.
-std::string time_on_logs_clock(const store::Clocks& clocks, const Answer& answer) {
-    const std::optional<Moment>& at = answer.suspect.at;
-    if (!at || !at->utc) {
-        return at ? format_time(at->local, at->digits) : "";
-    }
-    for (const TaskCoverage& task : answer.coverage.tasks) {
-        if (const auto local = clocks.to_local(task.source_id, *at->utc)) {
-            return format_time(*local, at->digits);
-        }
-    }
-    return "";
-}
-
-Check check_not_run(const rules::Rule& rule, std::string reason) {
-    return {.rule = rule.id,
-            .title = rule.verdict.title,
-            .label = rule.label,
-            .outcome = Outcome::cannot_tell,
-            .reason = std::move(reason)};
-}
 
 /// Where none of them applies, the words are those of a product that the case has.
 void merge(std::vector<Check>& checks, Check check, bool is_of_own_product) {
@@ -49,43 +30,83 @@ void merge(std::vector<Check>& checks, Check check, bool is_of_own_product) {
     }
 }
 
+/// Fewer events than this are through the rules before a second thread is ready.
+constexpr std::int64_t events_worth_a_second_thread = 20'000;
+
+/// Hands out the rules from both ends of their list, each once.
+class RuleQueue {
+public:
+    explicit RuleQueue(std::size_t size) : end_(size) {}
+
+    std::optional<std::size_t> first() {
+        const std::scoped_lock lock(mutex_);
+        return begin_ < end_ ? std::optional(begin_++) : std::nullopt;
+    }
+    std::optional<std::size_t> last() {
+        const std::scoped_lock lock(mutex_);
+        return begin_ < end_ ? std::optional(--end_) : std::nullopt;
+    }
+
+private:
+    std::mutex mutex_;
+    std::size_t begin_ = 0;
+    std::size_t end_;
+};
+
+using RuleResults = std::vector<std::optional<RuleResult>>;
+
+/// Works through the rules from the end, on a connection of its own. What it leaves, for any reason, is run again by
+/// the first thread, which then meets and reports the same fault.
+void help_with_rules(const link::CaseRequest& request, const std::vector<rules::Rule>& rules, const Answer& answer,
+                     RuleQueue& queue, RuleResults& results) {
+    try {
+        Investigation own(request);
+        store::share_cache_budget(own.db());
+        RuleChecker checker(own, answer);
+        while (const std::optional<std::size_t> index = queue.last()) {
+            results[*index] = checker.run(rules[*index]);
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch)
+    }
+}
+
 } // namespace
 
 void run_checks(Investigation& investigation, const std::vector<rules::Rule>& rules, Answer& answer) {
-    const Suspect& suspect = answer.suspect;
-    Placer placer(investigation, suspect, answer.coverage);
-    rules::Runner runner(investigation.db(), investigation.catalog(), investigation.clocks(), investigation.limits(),
-                         {placer.table(), std::string(suspect.op ? name_of(*suspect.op) : ""),
-                          suspect.key.empty() ? "" : to_json(suspect.key),
-                          time_on_logs_clock(investigation.clocks(), answer)});
-    const std::vector<std::string> products = investigation.db().texts("SELECT DISTINCT product FROM source");
-    const sight::Sight sight(investigation, suspect, answer.coverage);
-    for (const rules::Rule& rule : rules) {
-        Folder folder(rule, suspect, answer.coverage);
-        Check check;
-        try {
-            if (rule.fault) {
-                throw Error(*rule.fault);
-            }
-            if (rule.from_user) {
-                rules::check_queries(rule, investigation.db());
-            }
-            check = runner.run(
-                rule, [&](const rules::Episode& episode) { folder.add(episode, placer.place(episode, rule.records)); });
-            folder.finish(answer.findings, answer.notes);
-            sight.judge(rule, check);
-        } catch (const store::TooManySteps& error) {
-            answer.failed_rules.push_back(error.problem());
-            check = check_not_run(rule, "It needs more steps than --limit sql-steps allows.");
-        } catch (const Error& error) {
-            if (!rule.from_user) {
-                throw;
-            }
-            answer.failed_rules.push_back(error.problem());
-            check = check_not_run(rule, "The rule in " + rule.file + " could not be run.");
+    store::Database& db = investigation.db();
+    RuleQueue queue(rules.size());
+    RuleResults results(rules.size());
+    std::future<void> helping;
+    if (const std::string path = store::path_for_second_reader(db);
+        !path.empty() && db.integer("SELECT max(seq) FROM event_row") >= events_worth_a_second_thread) {
+        store::share_cache_budget(db);
+        const link::CaseRequest request{.case_file = path, .options = {.limits = investigation.limits(), .threads = 1}};
+        helping =
+            std::async(std::launch::async, [&, request] { help_with_rules(request, rules, answer, queue, results); });
+    }
+    RuleChecker checker(investigation, answer);
+    const sight::Sight sight(investigation, answer.suspect, answer.coverage);
+    while (const std::optional<std::size_t> index = queue.first()) {
+        results[*index] = checker.run(rules[*index]);
+    }
+    if (helping.valid()) {
+        helping.get();
+        store::expect_revisits(db);
+    }
+
+    const std::vector<std::string> products = db.texts("SELECT DISTINCT product FROM source");
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+        std::optional<RuleResult>& done = results[i];
+        RuleResult result = done ? std::move(*done) : checker.run(rules[i]);
+        std::ranges::move(result.findings, std::back_inserter(answer.findings));
+        std::ranges::move(result.notes, std::back_inserter(answer.notes));
+        if (result.failure) {
+            answer.failed_rules.push_back(*result.failure);
+        } else {
+            sight.judge(rules[i], result.check);
         }
-        merge(answer.checks, std::move(check),
-              std::ranges::find_first_of(rule.products, products) != rule.products.end());
+        merge(answer.checks, std::move(result.check),
+              std::ranges::find_first_of(rules[i].products, products) != rules[i].products.end());
     }
 }
 

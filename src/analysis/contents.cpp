@@ -66,7 +66,7 @@ std::vector<std::string> known_tasks(store::Database& db) {
 std::vector<std::string> known_tables(store::Database& db) {
     return db.texts(R"(
         SELECT name FROM (
-            SELECT table_name AS name FROM event_row UNION SELECT table_name FROM changes
+            SELECT table_name AS name FROM event_table UNION SELECT table_name FROM changes
             UNION SELECT table_name FROM raw_setting UNION SELECT table_name FROM stated_counts
             UNION SELECT target_name FROM table_alias)
         WHERE name IS NOT NULL AND instr(name, '*') = 0 ORDER BY name)");

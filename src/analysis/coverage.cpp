@@ -152,7 +152,7 @@ void mark_tasks_without_table(store::Database& db, const std::string& table, std
               table);
     if (!table.empty() && tasks.size() > 1) {
         // Only a run that began by loading all its tables shows which tables a task does not have.
-        without.merge(lanes("WITH named AS (SELECT DISTINCT lane FROM event_row WHERE same_table(table_name, ?)) "
+        without.merge(lanes("WITH named AS (SELECT DISTINCT lane FROM event_table WHERE same_table(table_name, ?)) "
                             "SELECT lane FROM task_run WHERE loads_all "
                             "AND lane IN (SELECT lane FROM table_load GROUP BY lane HAVING min(finished)) "
                             "AND lane NOT IN named AND EXISTS (SELECT 1 FROM named)",

@@ -26,11 +26,10 @@ constexpr std::string_view overview_intervals = R"(
     SELECT lane, kind, time, end_time, table_name, ongoing, ending = 'broken' FROM spans)";
 
 constexpr std::string_view overview_events = R"(
-    SELECT e.lane, r.local_us, e.utc_us, r.severity, e.kind, e.seq,
-           coalesce(e.table_name, '') || ' ' || coalesce(r.code, '') || ' ' || coalesce(r.component, ''),
-           CASE e.kind WHEN 'latency' THEN coalesce(r.attrs ->> 'target_seconds', r.attrs ->> 'source_seconds') END
-    FROM event e CROSS JOIN raw_event r ON r.id = e.raw_id
-    WHERE r.local_us IS NOT NULL AND e.kind <> 'setting')";
+    SELECT lane, local_us, utc_us, severity, kind, seq,
+           coalesce(table_name, '') || ' ' || coalesce(code, '') || ' ' || coalesce(component, ''),
+           CASE kind WHEN 'latency' THEN coalesce(attrs ->> 'target_seconds', attrs ->> 'source_seconds') END
+    FROM events WHERE local_us IS NOT NULL AND kind <> 'setting')";
 
 bool belongs_to_lane(const Finding& finding, const TaskCoverage& task) {
     return finding.task == task.task && (finding.product.empty() || finding.product == task.product);

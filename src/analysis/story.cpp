@@ -70,9 +70,10 @@ private:
     const std::vector<SoundLoad>& loads_of(const std::string& table) {
         if (!is_read_) {
             is_read_ = true;
-            for (store::Statement load = db_.query(
-                     "SELECT task, table_name, micros(time) AS local_us, micros(utc) AS utc_us, file, line FROM loads "
-                     "WHERE started AND finished AND NOT superseded AND mismatch IS NULL AND time NOT NULL");
+            for (store::Statement load =
+                     db_.query("SELECT task, d.table_name, local_us, utc_us, file, line FROM latest_load d "
+                               "CROSS JOIN events e ON e.seq = d.seq "
+                               "WHERE started AND finished AND mismatch IS NULL AND local_us NOT NULL");
                  load.step();) {
                 const std::string_view name = load.text("table_name");
                 if (tables_.empty() || same_table(name, table)) {

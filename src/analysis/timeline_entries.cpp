@@ -11,10 +11,10 @@ namespace lostrow::analysis {
 namespace {
 
 constexpr std::string_view timeline_events_sql = R"(
-    SELECT r.local_us, r.digits, e.utc_us, s.product, l.task, e.kind, r.severity, e.table_name, r.text,
-           s.file, r.line, s.is_binary, r.component
-    FROM event e CROSS JOIN raw_event r ON r.id = e.raw_id CROSS JOIN source s ON s.id = r.source_id
-    CROSS JOIN lane l ON l.id = e.lane)";
+    SELECT e.local_us, f.digits, e.utc_us, s.product, l.task, e.kind, f.severity, e.table_name, w.text,
+           s.file, e.line, s.is_binary, f.component
+    FROM event e CROSS JOIN raw_form f ON f.id = e.form CROSS JOIN source s ON s.id = e.source_id
+    CROSS JOIN lane l ON l.id = e.lane CROSS JOIN raw_wording w ON w.id = e.wording)";
 
 TimelineEntry entry_of_event(const store::Statement& row) {
     TimelineEntry entry{.product = row.string("product"),
@@ -94,7 +94,7 @@ public:
                 const store::RecordTasks& tasks)
         : clocks_(investigation.clocks()), file_(file), tasks_(tasks),
           events_(investigation.db().query(std::string(timeline_events_sql) +
-                                               " WHERE e.seq BETWEEN ? AND ? AND r.source_id = ? ORDER BY e.seq",
+                                               " WHERE e.seq BETWEEN ? AND ? AND e.source_id = ? ORDER BY e.seq",
                                            file.first_seq, file.last_seq, file.id)),
           records_(investigation.db(), records_wanted(query, clocks_, file.id)) {
         next_event();

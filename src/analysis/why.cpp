@@ -28,7 +28,7 @@ namespace {
 std::optional<std::string> note_unknown_table(Investigation& investigation, Answer& answer) {
     const std::string table = investigation.source_table(answer.suspect.table);
     static constexpr std::string_view named =
-        "SELECT table_name FROM event_row UNION ALL SELECT table_name FROM raw_setting UNION ALL "
+        "SELECT table_name FROM event_table UNION ALL SELECT table_name FROM raw_setting UNION ALL "
         "SELECT table_name FROM changes UNION ALL SELECT target_name FROM table_alias";
     if (table.empty() ||
         investigation.db().integer(fmt::format("SELECT 1 FROM ({}) WHERE same_table(table_name, ?)", named), table)) {

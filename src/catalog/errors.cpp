@@ -164,7 +164,14 @@ ErrorCatalog::ErrorCatalog(const std::vector<DataFile>& user_files)
 ErrorCatalog::~ErrorCatalog() = default;
 
 ErrorReading ErrorCatalog::read(std::string_view message) const {
-    const MarkedText marked = contents_->marker.mark(message);
+    return read(mark(message));
+}
+
+MarkedText ErrorCatalog::mark(std::string_view message) const {
+    return contents_->marker.mark(message);
+}
+
+ErrorReading ErrorCatalog::read(const MarkedText& marked) const {
     Candidates found = contents_->index.in(marked);
     drop_overlapped_loose_words(found.all);
     put_root_first(found.all);

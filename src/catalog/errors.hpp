@@ -112,6 +112,8 @@ struct Defect {
     bool affects(std::string_view version) const;
 };
 
+struct MarkedText;
+
 /// Safe to use from several threads.
 class ErrorCatalog {
 public:
@@ -124,6 +126,9 @@ public:
     ~ErrorCatalog();
 
     ErrorReading read(std::string_view message) const;
+    /// The two halves of `read`. Messages that differ only in a row's values are often marked alike.
+    MarkedText mark(std::string_view message) const;
+    ErrorReading read(const MarkedText& marked) const;
     /// Each error that is known in a bare code, a line or a paste of many; the root cause first.
     std::vector<Diagnosis> explain(std::string_view text) const;
 

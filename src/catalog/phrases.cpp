@@ -8,6 +8,14 @@ namespace {
 constexpr std::size_t phrase_key_length = 3;
 constexpr std::size_t longest_wildcard = 300;
 
+std::uint32_t phrase_key(std::string_view start) {
+    std::uint32_t key = 1;
+    for (const char c : start.substr(0, phrase_key_length)) {
+        key = key << 8U | static_cast<unsigned char>(c);
+    }
+    return key;
+}
+
 /// Where the last piece ends, or `npos`.
 std::size_t end_of_pieces(const std::vector<std::string>& pieces, std::string_view text, std::size_t start,
                           const std::vector<bool>& barred) {
@@ -41,7 +49,7 @@ void Phrases::add(std::string_view phrase, std::size_t id) {
         }
     }
     if (!added.pieces.empty()) {
-        by_start_[added.pieces.front().substr(0, phrase_key_length)].push_back(std::move(added));
+        by_start_[phrase_key(added.pieces.front())].push_back(std::move(added));
     }
 }
 
@@ -56,7 +64,7 @@ std::vector<Phrases::Hit> Phrases::find(std::string_view text, const std::vector
             continue;
         }
         for (std::size_t length = 1; length <= std::min(phrase_key_length, plain.size() - at); ++length) {
-            const auto found = by_start_.find(plain.substr(at, length));
+            const auto found = by_start_.find(phrase_key(std::string_view(plain).substr(at, length)));
             for (std::size_t i = 0; found != by_start_.end() && i < found->second.size(); ++i) {
                 const Phrase& phrase = found->second[i];
                 if (const std::size_t end = end_of_pieces(phrase.pieces, plain, at, barred); end != std::string::npos) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -28,7 +29,7 @@ private:
         std::vector<std::string> pieces;
     };
 
-    std::unordered_map<std::string, std::vector<Phrase>> by_start_;
+    std::unordered_map<std::uint32_t, std::vector<Phrase>> by_start_;
 };
 
 } // namespace lostrow::catalog

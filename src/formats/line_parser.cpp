@@ -2,6 +2,7 @@
 
 #include "lostrow/model/text.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace lostrow::formats {
@@ -23,25 +24,38 @@ void LineParser::check_length(std::size_t bytes) {
     }
 }
 
-void LineParser::feed(std::string_view chunk, RecordSink& sink) {
-    for (std::size_t end = chunk.find('\n'); end != std::string_view::npos; end = chunk.find('\n')) {
-        check_length(partial_.size() + end);
-        if (partial_.empty()) {
-            line(chunk.substr(0, end), ++lines_, sink);
-        } else {
-            const std::string whole = std::exchange(partial_, {}).append(chunk.substr(0, end));
-            line(whole, ++lines_, sink);
+/// The last may lack its line end.
+void LineParser::pass_on_lines(std::string_view lines, RecordSink& sink) {
+    try {
+        while (!lines.empty()) {
+            const std::size_t end = std::min(lines.find('\n'), lines.size());
+            check_length(end);
+            line(lines.substr(0, end), ++lines_, sink);
+            lines.remove_prefix(std::min(end + 1, lines.size()));
         }
+    } catch (...) {
+        lines_expire(); // What was read before a fault is still finished.
+        throw;
+    }
+    lines_expire();
+}
+
+void LineParser::feed(std::string_view chunk, RecordSink& sink) {
+    if (const std::size_t end = chunk.find('\n'); end != std::string_view::npos && !partial_.empty()) {
+        check_length(partial_.size() + end);
+        pass_on_lines(std::exchange(partial_, {}).append(chunk.substr(0, end)), sink);
         chunk.remove_prefix(end + 1);
     }
-    check_length(partial_.size() + chunk.size());
-    partial_.append(chunk);
+    const std::size_t whole = chunk.rfind('\n') + 1;
+    pass_on_lines(chunk.substr(0, whole), sink);
+    check_length(partial_.size() + chunk.size() - whole);
+    partial_.append(chunk.substr(whole));
 }
 
 void LineParser::finish(RecordSink& sink) {
     if (!partial_.empty()) {
         ended_mid_line_ = true;
-        line(std::exchange(partial_, {}), ++lines_, sink);
+        pass_on_lines(std::exchange(partial_, {}), sink);
     }
     end(sink);
 }

@@ -1,39 +1,30 @@
 #pragma once
 
+#include "link/event_parts.hpp"
 #include "lostrow/store/clocks.hpp"
 
 #include <queue>
-#include <unordered_map>
 
 namespace lostrow::link {
 
-/// What linking needs of a row of raw_form.
-struct EventForm {
-    std::string kind;
-    std::string severity;
-    std::string thread;
-    std::string task;
-    std::optional<int> offset_minutes;
-};
-
-/// What linking needs of a raw event, with any correction applied.
+/// A row of raw_occurrence, with its zone and any correction.
 struct RawEvent {
-    std::int64_t id = 0;
     std::int64_t source_id = 0;
     std::int64_t line = 0;
-    std::optional<Micros> utc;
-    std::shared_ptr<const EventForm> form;
-    std::string task;
-    std::string table;
-    std::string target_table;
-    std::optional<std::int64_t> table_id;
+    std::optional<Micros> local;
+    std::optional<std::int64_t> offset_minutes;
+    std::int64_t form = 0;
+    std::int64_t subject = 0; ///< 0 if it has none.
+    std::int64_t wording = 0;
+    NamedTable* fixed_table = nullptr;
+    std::optional<std::string> fixed_task;
 };
 
 /// Every event that counts, in the order of the whole case: by time between files, and by line within each, whatever
 /// its clock did. It holds a few rows of each file at a time.
 class EventMerge {
 public:
-    explicit EventMerge(store::Database& db);
+    EventMerge(store::Database& db, EventParts& parts);
 
     /// Null at the end. Valid until the next call.
     const RawEvent* next();
@@ -49,14 +40,14 @@ private:
         bool exhausted = false;
     };
 
-    std::shared_ptr<const EventForm> form_numbered(std::int64_t id);
+    void add_row(Feed& feed);
     void refill(Feed& feed);
     void enqueue(std::size_t index);
 
+    EventParts& parts_;
     store::Clocks clocks_;
+    bool has_fixes_;
     store::Statement rows_;
-    store::Statement form_;
-    std::unordered_map<std::int64_t, std::shared_ptr<const EventForm>> recent_forms_;
     std::vector<Feed> feeds_;
     std::priority_queue<std::pair<Micros, std::size_t>, std::vector<std::pair<Micros, std::size_t>>, std::greater<>>
         queue_;

@@ -2,17 +2,34 @@
 
 namespace lostrow::link {
 
-LinkedRows::LinkedRows(store::Database& db) : db_(db), events_(db, "event_row", 7), spans_(db, "span", 8) {}
+LinkedRows::LinkedRows(store::Database& db)
+    : db_(db), events_(db, "event_row", 11), spans_(db, "span", 8), tables_(db, "event_table", 2) {}
 
 LinkedRows::Kind& LinkedRows::kind_named(std::string_view name) {
     const auto known = kinds_.find(name);
     return known != kinds_.end() ? known->second : kinds_.emplace(name, Kind{std::ssize(kinds_)}).first->second;
 }
 
-void LinkedRows::add(std::int64_t seq, std::int64_t lane, const RawEvent& event, std::string_view table) {
-    Kind& kind = kind_named(event.form->kind);
-    ++kind.tallies.try_emplace({lane, event.form->severity}, Tally{.first_seq = seq}).first->second.events;
-    events_.add(seq, event.id, lane, kind.id, store::or_null(event.form->severity), store::or_null(table), event.utc);
+void LinkedRows::note_table(std::int64_t lane, NamedTable& table) {
+    if (table.first_lane == 0) {
+        table.first_lane = lane;
+        tables_.add(lane, table.name);
+    } else if (table.first_lane != lane && further_lanes_.emplace(&table, lane).second) {
+        tables_.add(lane, table.name);
+    }
+}
+
+void LinkedRows::add(std::int64_t seq, std::int64_t lane, const RawEvent& event, const EventForm& form,
+                     NamedTable* table) {
+    Kind& kind = kind_named(form.kind);
+    ++kind.tallies.try_emplace({lane, form.severity}, Tally{.first_seq = seq}).first->second.events;
+    if (table != nullptr) {
+        note_table(lane, *table);
+    }
+    // The table is empty at first, so SQLite numbers its rows as `seq` does, and need not look for a clash.
+    events_.add(std::nullopt, lane, kind.id, table == nullptr ? std::nullopt : store::or_null(table->name),
+                event.source_id, event.line, event.local, event.offset_minutes, event.form,
+                event.subject == 0 ? std::nullopt : std::optional(event.subject), event.wording);
 }
 
 void LinkedRows::add(const SpanTracker::Span& span) {
@@ -26,6 +43,7 @@ void LinkedRows::add(const SpanTracker::Span& span) {
 void LinkedRows::finish() {
     events_.flush();
     spans_.flush();
+    tables_.flush();
     store::Statement new_kind = db_.prepare("INSERT INTO kind_name VALUES (?, ?)");
     store::Statement new_tally = db_.prepare("INSERT INTO event_tally VALUES (?, ?, ?, ?, ?)");
     for (const auto& [name, kind] : kinds_) {

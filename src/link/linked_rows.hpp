@@ -5,6 +5,7 @@
 #include "store/batch_insert.hpp"
 
 #include <map>
+#include <set>
 
 namespace lostrow::link {
 
@@ -13,7 +14,7 @@ class LinkedRows {
 public:
     explicit LinkedRows(store::Database& db);
 
-    void add(std::int64_t seq, std::int64_t lane, const RawEvent& event, std::string_view table);
+    void add(std::int64_t seq, std::int64_t lane, const RawEvent& event, const EventForm& form, NamedTable* table);
     void add(const SpanTracker::Span& span);
     void finish();
 
@@ -28,10 +29,13 @@ private:
     };
 
     Kind& kind_named(std::string_view name);
+    void note_table(std::int64_t lane, NamedTable& table);
 
     store::Database& db_;
     store::BatchInsert events_;
     store::BatchInsert spans_;
+    store::BatchInsert tables_;
+    std::set<std::pair<const NamedTable*, std::int64_t>> further_lanes_;
     std::map<std::string, Kind, std::less<>> kinds_;
 };
 

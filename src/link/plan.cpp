@@ -115,7 +115,7 @@ std::vector<DeclaredStep> declared_steps() {
         {"zones", "source_task source_host zone_hint", "zone_hint zone_range source_zone", link_zones},
         {"events",
          "source_order source_task source_role source_zone zone_range shadow hidden_event event_fix table_alias",
-         "event_row kind_name event_tally span lane lane_source:listed table_alias:logged", link_events},
+         "event_row kind_name event_table event_tally span lane lane_source:listed table_alias:logged", link_events},
         {"cuts", "events lane_source:listed shadow", "hole", link_cuts},
         {"changed_names", "", "table_alias:exported", configuration::alias_changed_names},
         {"definitions", "events table_alias exported_setting task_profiles",

@@ -3,13 +3,14 @@
 CREATE INDEX fact_by_kind ON fact (kind);
 CREATE INDEX template_by_source ON template (source_id);
 
--- Each stored event whole. It is quick by id, and by source_id and line. To choose from a large file by kind, ask
--- raw_form first.
+CREATE VIEW event_occurrence AS SELECT (source_id << 40) + number * 2 + from_catalog AS id, * FROM raw_occurrence;
+-- Each stored event whole. It is quick by source_id and line. To choose from a large file by kind, ask raw_form first.
 CREATE VIEW raw_event AS
 SELECT o.id, o.source_id, o.line, o.local_us, f.digits, f.offset_minutes, f.kind, o.from_catalog, f.recalled, f.severity,
-       f.component, f.thread, f.code, f.task, w.table_name, w.target_table, w.table_id, w.xid, w.position, w.attrs, w.text,
+       f.component, f.thread, f.code, f.task, t.table_name, t.target_table, t.table_id, w.xid, w.position, w.attrs, w.text,
        o.form
-FROM raw_occurrence o CROSS JOIN raw_form f ON f.id = o.form CROSS JOIN raw_wording w ON w.id = o.wording;
+FROM event_occurrence o CROSS JOIN raw_form f ON f.id = o.form LEFT JOIN raw_subject t ON t.id = o.subject
+LEFT JOIN raw_wording w ON w.id = o.wording;
 
 -- From this line on, the file's records belong to this task. It starts as source.task, from line 0.
 CREATE TABLE source_task (
@@ -87,15 +88,23 @@ CREATE TABLE lane_table (lane INTEGER NOT NULL, table_name TEXT);
 -- The kinds of events and spans, which their rows and indexes give by number.
 CREATE TABLE kind_name (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 
--- seq is the order of the whole case: by time between files, by line within one.
+-- seq is the order of the whole case: by time between files, by line within one. The last three are ids in raw_form,
+-- raw_subject and raw_wording.
 CREATE TABLE event_row (
     seq INTEGER PRIMARY KEY,
-    raw_id INTEGER NOT NULL, lane INTEGER NOT NULL, kind_id INTEGER NOT NULL, severity TEXT, table_name TEXT, utc_us INTEGER
+    lane INTEGER NOT NULL, kind_id INTEGER NOT NULL, table_name TEXT,
+    source_id INTEGER NOT NULL, line INTEGER NOT NULL, local_us INTEGER, offset_minutes INTEGER,
+    form INTEGER NOT NULL, subject INTEGER, wording INTEGER NOT NULL
 );
 -- event is a view of: event_row kind_name
 CREATE VIEW event AS
-SELECT e.seq, e.raw_id, e.lane, k.name AS kind, e.severity, e.table_name, e.utc_us
+SELECT e.seq, e.lane, k.name AS kind, (SELECT severity FROM raw_form WHERE id = e.form) AS severity, e.table_name,
+       e.source_id, e.line, e.local_us, CAST(e.local_us - e.offset_minutes * 60000000 AS INTEGER) AS utc_us,
+       e.form, e.subject, e.wording
 FROM event_row e JOIN kind_name k ON k.id = e.kind_id;
+
+-- The tables that each lane's events name.
+CREATE TABLE event_table (lane INTEGER NOT NULL, table_name TEXT NOT NULL);
 
 -- Which events there are, so that a question about severities need not read them all.
 CREATE TABLE event_tally (

@@ -12,33 +12,34 @@ SELECT s.file, s.format, s.status, s.lines, s.records, s.unparsed,
 FROM source s LEFT JOIN source_zone z ON z.source_id = s.id
 ORDER BY s.file;
 
+-- SQLite leaves out a LEFT JOIN whose columns a query does not use, and the wordings are the largest table.
 -- events is a view of: event lane
 CREATE VIEW events AS
-SELECT s.file, o.line, TIME_TEXT(o.local_us, f.digits) AS time, TIME_TEXT(e.utc_us, f.digits) || 'Z' AS utc,
-       s.product, l.task, k.name AS kind, e.severity, e.table_name, w.xid, w.position, w.attrs, w.text,
-       f.component, f.thread, f.code, w.target_table, w.table_id, f.recalled, s.format,
-       e.seq, e.lane, o.local_us, e.utc_us, o.source_id
-FROM event_row e JOIN kind_name k ON k.id = e.kind_id
-CROSS JOIN raw_occurrence o ON o.id = e.raw_id
-CROSS JOIN source s ON s.id = o.source_id
-CROSS JOIN raw_form f ON f.id = o.form
-CROSS JOIN raw_wording w ON w.id = o.wording
-CROSS JOIN lane l ON l.id = e.lane;
+SELECT s.file, e.line, TIME_TEXT(e.local_us, f.digits) AS time, TIME_TEXT(e.utc_us, f.digits) || 'Z' AS utc,
+       s.product, l.task, e.kind, f.severity, e.table_name, w.xid, w.position, w.attrs, w.text,
+       f.component, f.thread, f.code, (SELECT target_table FROM raw_subject WHERE id = e.subject) AS target_table,
+       (SELECT table_id FROM raw_subject WHERE id = e.subject) AS table_id, f.recalled, s.format,
+       e.seq, e.lane, e.local_us, e.utc_us, e.source_id
+FROM event e
+CROSS JOIN source s ON s.id = e.source_id
+CROSS JOIN raw_form f ON f.id = e.form
+CROSS JOIN lane l ON l.id = e.lane
+LEFT JOIN raw_wording w ON w.id = e.wording;
 
 -- spans is a view of: span event lane
 CREATE VIEW spans AS
 SELECT k.name AS kind, a.product, a.task, p.table_name,
        CAST(iif(p.key_ends_in_table, p.key || p.table_name, p.key) AS TEXT) AS key, a.file, a.line, a.time, a.utc,
        (SELECT file FROM source WHERE id = b.source_id) AS end_file, b.line AS end_line,
-       TIME_TEXT(b.local_us, f.digits) AS end_time, TIME_TEXT(z.utc_us, f.digits) || 'Z' AS end_utc,
+       TIME_TEXT(b.local_us, f.digits) AS end_time,
+       TIME_TEXT(b.local_us - b.offset_minutes * 60000000, f.digits) || 'Z' AS end_utc,
        p.ending, p.ending = 'open' AS ongoing, p.repeats,
-       coalesce(z.utc_us - a.utc_us, b.local_us - a.local_us) / 1e6 AS seconds,
+       coalesce(b.local_us - b.offset_minutes * 60000000 - a.utc_us, b.local_us - a.local_us) / 1e6 AS seconds,
        a.attrs, (SELECT attrs FROM raw_wording WHERE id = b.wording) AS end_attrs, f.kind AS end_kind, a.text, a.thread,
        a.recalled, a.lane, p.seq, p.end_seq
 FROM span p JOIN kind_name k ON k.id = p.kind_id
 CROSS JOIN events a ON a.seq = p.seq
-LEFT JOIN event_row z ON z.seq = p.end_seq
-LEFT JOIN raw_occurrence b ON b.id = z.raw_id
+LEFT JOIN event_row b ON b.seq = p.end_seq
 LEFT JOIN raw_form f ON f.id = b.form;
 
 -- changes is a view of: source_order change_fix table_alias transaction_outcome zone_range shadow
@@ -133,6 +134,13 @@ SELECT a.task, d.table_name, d.attempt, d.sent, d.received, d.skipped, d.transfe
 FROM table_load d
 CROSS JOIN events a ON a.seq = d.seq
 CROSS JOIN events b ON b.seq = d.end_seq;
+
+-- Internal. Each table's last attempt, found by its key without reading those before.
+-- latest_load is a view of: table_load event_table
+CREATE VIEW latest_load AS
+SELECT d.* FROM event_table t CROSS JOIN table_load d ON d.lane = t.lane AND d.table_name = t.table_name
+WHERE d.attempt = (SELECT max(attempt) FROM table_load WHERE lane = t.lane AND table_name = t.table_name)
+ORDER BY d.lane, d.table_name;
 
 CREATE VIEW counts_loads AS
 WITH stated AS MATERIALIZED (

@@ -1,5 +1,7 @@
 #include "rules/diagnosis.hpp"
 
+#include "lostrow/model/text.hpp"
+
 #include <nlohmann/json.hpp>
 
 namespace lostrow::rules {
@@ -30,6 +32,24 @@ MatchDiagnosis read_diagnosis(std::string_view json) {
         return {};
     }
     return result;
+}
+
+void CauseReader::read(std::string_view json) {
+    constexpr std::size_t most_remembered = 1000;
+    constexpr std::string_view opening = R"({"seq":)";
+    const std::size_t comma = json.starts_with(opening) ? json.find(',') : std::string_view::npos;
+    const auto seq =
+        comma == std::string_view::npos ? std::nullopt : parse_integer(json.substr(0, comma).substr(opening.size()));
+    const std::string_view rest = seq ? json.substr(comma) : json;
+    if (const auto known = causes_.find(rest); known != causes_.end()) {
+        latest_.cause = known->second;
+        latest_.seq = seq;
+        return;
+    }
+    latest_ = read_diagnosis(json);
+    if (latest_.seq == seq && causes_.size() < most_remembered) {
+        causes_.emplace(rest, latest_.cause);
+    }
 }
 
 } // namespace lostrow::rules

@@ -23,4 +23,17 @@ struct MatchDiagnosis {
 /// Anything that `diagnose` did not write reads as empty.
 MatchDiagnosis read_diagnosis(std::string_view json);
 
+/// Reads the part of a diagnosis that every episode needs. A rule's episodes mostly differ only in `seq`.
+class CauseReader {
+public:
+    void read(std::string_view json);
+
+    const std::string& cause() const { return latest_.cause; }
+    std::optional<std::int64_t> seq() const { return latest_.seq; }
+
+private:
+    MatchDiagnosis latest_;
+    std::map<std::string, std::string, std::less<>> causes_; ///< By what follows `seq`.
+};
+
 } // namespace lostrow::rules

@@ -47,8 +47,8 @@ public:
         timing = from_name<Timing>(text(Column::timing)).value_or(verdict->timing);
         loses_at = stage_of_loss();
         skips = verdict->skips;
-        diagnosis_ = read_diagnosis(diagnosis_column_ < 0 ? "" : row_.text(diagnosis_column_));
-        cause = diagnosis_.cause.empty() ? verdict->cause : diagnosis_.cause;
+        diagnosis_.read(diagnosis_column_ < 0 ? "" : row_.text(diagnosis_column_));
+        cause = diagnosis_.cause().empty() ? verdict->cause : diagnosis_.cause();
         fold = text(Column::fold);
         task = text(Column::task);
         table = text(Column::table_name);
@@ -89,11 +89,11 @@ public:
             }
         };
         add(text(Column::file), number(Column::line));
-        if (diagnosis_.seq) {
+        if (const std::optional<std::int64_t> seq = diagnosis_.seq()) {
             if (!place_) {
                 place_ = runner_.db_.prepare("SELECT file, line FROM events WHERE seq = ?");
             }
-            for (place_->with(*diagnosis_.seq); place_->step();) {
+            for (place_->with(*seq); place_->step();) {
                 add(place_->text("file"), place_->integer("line"));
             }
         }
@@ -180,7 +180,7 @@ private:
     std::array<int, column_count> columns_{};
     std::vector<int> sum_columns_;
     int diagnosis_column_ = -1;
-    MatchDiagnosis diagnosis_;
+    CauseReader diagnosis_;
     mutable std::optional<store::Statement> place_;
 };
 

@@ -86,7 +86,7 @@ void compress(std::string_view bytes, std::string& frame, Packing packing) {
     thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     thread_local std::string scratch; // Grows only, so it is not zeroed for each block.
     scratch.resize(std::max(scratch.size(), ZSTD_compressBound(bytes.size())));
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, packing == Packing::small ? 1 : -6);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, packing == Packing::small ? 1 : -15);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 11); // Its table then fits the fastest cache.
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_minMatch, 7);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, packing == Packing::small ? 1 : 0);

@@ -8,10 +8,9 @@ namespace lostrow::store {
 
 /// What the catalog made of one block.
 struct Classified {
-    std::vector<PreparedEvent> events;
+    std::vector<PreparedEvent> events; ///< One for each different message.
+    std::vector<Occurrence> occurrences;
     Templates templates;
-
-    void write_events(EventWriter& writer, std::int64_t source_id) const;
 };
 
 void classify_block(const catalog::Catalog& catalog, std::string_view format, const Block& block, Classified& result);

@@ -1,11 +1,13 @@
 #include "store/error_functions.hpp"
 
+#include "catalog/error_signs.hpp"
 #include "catalog/pattern.hpp"
 #include "lostrow/model/text.hpp"
 #include "store/sql_values.hpp"
 
 #include <xxhash.h>
 
+#include <array>
 #include <set>
 #include <unordered_map>
 
@@ -91,6 +93,7 @@ public:
     const Diagnosed& of(std::string_view message) {
         if (bytes_ > most_remembered_bytes) {
             by_message_.clear();
+            by_marked_text_.clear();
             distinct_.clear();
             bytes_ = 0;
         }
@@ -98,10 +101,10 @@ public:
         if (const auto known = by_message_.find(hash); known != by_message_.end()) {
             return *known->second;
         }
-        const catalog::ErrorReading reading = errors().read(message);
-        const auto [held, is_new] = distinct_.insert({reading.standing, diagnosis_json(reading)});
-        bytes_ += bytes_of_a_message + (is_new ? held->json.size() : 0);
-        return *(by_message_[hash] = &*held);
+        bytes_ += bytes_of_a_message;
+        const Diagnosed& diagnosed = of_marked(errors().mark(message));
+        by_message_[hash] = &diagnosed;
+        return diagnosed;
     }
 
     const std::vector<DefectOfVersion>& defects_of(std::string_view product, std::string_view version) {
@@ -117,10 +120,26 @@ public:
     }
 
 private:
+    const Diagnosed& of_marked(const catalog::MarkedText& marked) {
+        XXH64_hash_t hash = XXH3_64bits(marked.text.data(), marked.text.size());
+        for (const catalog::Mark& mark : marked.marks) {
+            const std::array place = {reinterpret_cast<std::size_t>(mark.finder), mark.start, mark.code.size()};
+            hash = XXH3_64bits_withSeed(place.data(), sizeof place, hash);
+        }
+        if (const auto known = by_marked_text_.find(hash); known != by_marked_text_.end()) {
+            return *known->second;
+        }
+        const catalog::ErrorReading reading = errors().read(marked);
+        const auto [held, is_new] = distinct_.insert({reading.standing, diagnosis_json(reading)});
+        bytes_ += bytes_of_a_message + (is_new ? held->json.size() : 0);
+        return *(by_marked_text_[hash] = &*held);
+    }
+
     Database::Native& connection_;
     std::shared_ptr<const catalog::ErrorCatalog> errors_;
     std::set<Diagnosed> distinct_;
     std::unordered_map<XXH64_hash_t, const Diagnosed*> by_message_;
+    std::unordered_map<XXH64_hash_t, const Diagnosed*> by_marked_text_;
     std::size_t bytes_ = 0;
     std::unordered_map<std::string, std::vector<DefectOfVersion>> defects_;
 };

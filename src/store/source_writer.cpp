@@ -83,7 +83,7 @@ std::unique_ptr<SourceWriter::BlockJob> SourceWriter::write_oldest_block() {
     const std::int64_t id = db_.last_insert_id();
     block_data_.run(id, Blob{job->packed.text}, Blob{job->packed.layout});
     block_words_.run(id, Blob{job->words});
-    job->classified.write_events(events_, source_id_);
+    events_.add_classified(source_id_, job->classified.events, job->classified.occurrences);
     templates_.merge(job->classified.templates);
     job->block.clear();
     return job;
@@ -91,7 +91,7 @@ std::unique_ptr<SourceWriter::BlockJob> SourceWriter::write_oldest_block() {
 
 void SourceWriter::event(Event event) {
     ++rows_written_;
-    events_.add(source_id_, {std::move(event), false});
+    events_.add_parsed(source_id_, std::move(event));
 }
 
 void SourceWriter::change(Change change) {

@@ -13,15 +13,18 @@ public:
     void finish(RecordSink& sink) final;
 
 protected:
-    /// `text` has no line end, and is valid only during the call.
+    /// `text` has no line end, and is valid until the next `lines_expire`.
     virtual void line(std::string_view text, std::int64_t number, RecordSink& sink) = 0;
     virtual void end(RecordSink& sink) = 0;
+    /// The text of the lines so far is about to go, so a parser that still points into it must copy it.
+    virtual void lines_expire() {}
 
     /// True from the last `line` on, if the file stopped without a line end: that line may be incomplete.
     bool ended_mid_line() const { return ended_mid_line_; }
 
 private:
     void check_length(std::size_t bytes);
+    void pass_on_lines(std::string_view lines, RecordSink& sink);
 
     std::size_t max_bytes_;
     std::string partial_;

@@ -9,8 +9,8 @@ namespace {
 // Each part is bounded. A name that is missed is masked, which costs only clarity.
 constexpr std::string_view names_query = R"(
     SELECT task FROM lane
-    UNION SELECT * FROM (SELECT DISTINCT table_name FROM event_row LIMIT 20000)
-    UNION SELECT * FROM (SELECT DISTINCT target_table FROM raw_wording LIMIT 20000)
+    UNION SELECT * FROM (SELECT DISTINCT table_name FROM event_table LIMIT 20000)
+    UNION SELECT * FROM (SELECT DISTINCT target_table FROM raw_subject LIMIT 20000)
     UNION SELECT * FROM (SELECT DISTINCT table_name FROM raw_setting LIMIT 20000)
     UNION SELECT * FROM (SELECT DISTINCT coalesce(table_name, '') || ' ' || coalesce(target_table, '')
                          FROM raw_change LIMIT 20000)

@@ -10,9 +10,9 @@ namespace {
 constexpr std::int64_t most_time_slices = 500;
 
 constexpr std::string_view listed_events = R"(
-    SELECT e.lane, e.kind, e.severity, r.local_us, e.utc_us, s.file, r.line, s.is_binary, e.table_name,
-           r.component, r.thread, r.code, r.text
-    FROM event e CROSS JOIN raw_event r ON r.id = e.raw_id CROSS JOIN source s ON s.id = r.source_id
+    SELECT e.lane, e.kind, e.severity, e.local_us, e.utc_us, s.file, e.line, s.is_binary, e.table_name,
+           e.component, e.thread, e.code, e.text
+    FROM events e CROSS JOIN source s ON s.id = e.source_id
     WHERE e.kind <> 'setting' ORDER BY e.seq)";
 
 void read_listed_events(store::Database& db, const Axis& axis, const Lanes& lanes,

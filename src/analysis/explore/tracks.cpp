@@ -38,11 +38,11 @@ constexpr std::string_view lane_intervals = R"(
 
 // A position is left out: an idle source makes it look like lag.
 constexpr std::string_view lane_latency = R"(
-    SELECT coalesce(g.own_us, r.local_us) - g.age_us AS local_us, e.utc_us - g.age_us AS utc_us,
+    SELECT coalesce(g.own_us, e.local_us) - g.age_us AS local_us, e.utc_us - g.age_us AS utc_us,
            coalesce(g.write_lag_us, g.read_lag_us) AS lag_us, count(*) OVER () AS readings
-    FROM lag_sample g CROSS JOIN event e ON e.seq = g.seq CROSS JOIN raw_event r ON r.id = e.raw_id
+    FROM lag_sample g CROSS JOIN event e ON e.seq = g.seq
     WHERE g.lane = ? AND g.kind IN ('latency', 'progress') AND coalesce(g.write_lag_us, g.read_lag_us) IS NOT NULL
-      AND coalesce(g.own_us, r.local_us) IS NOT NULL
+      AND coalesce(g.own_us, e.local_us) IS NOT NULL
     ORDER BY g.seq)";
 
 /// Takes any number of bars in bounded memory.

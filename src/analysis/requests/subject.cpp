@@ -67,10 +67,9 @@ private:
         if (!typed.empty()) {
             return investigation_.source_table(typed);
         }
-        const std::string table =
-            best_ != nullptr && !best_->table.empty()
-                ? best_->table
-                : only_text(db_, "SELECT DISTINCT table_name FROM event_row WHERE table_name NOT NULL LIMIT 2");
+        const std::string table = best_ != nullptr && !best_->table.empty()
+                                      ? best_->table
+                                      : only_text(db_, "SELECT DISTINCT table_name FROM event_table LIMIT 2");
         return table.find_first_of("*?") == std::string::npos ? table : "";
     }
 
@@ -87,10 +86,7 @@ private:
         const std::string lane =
             tasks.size() < 2
                 ? ""
-                : only_text(
-                      db_,
-                      "SELECT DISTINCT lane FROM event_row WHERE table_name NOT NULL AND same_table(table_name, ?1)",
-                      table);
+                : only_text(db_, "SELECT DISTINCT lane FROM event_table WHERE same_table(table_name, ?1)", table);
         const auto found = std::ranges::find_if(tasks, [&](const TaskCoverage& task) {
             return tasks.size() == 1 || (best_ != nullptr && !best_->task.empty() ? task.task == best_->task
                                                                                   : std::to_string(task.lane) == lane);
@@ -143,8 +139,8 @@ private:
             return;
         }
         const std::string spelled = only_text(db_, R"sql(
-            SELECT min(name) FROM (SELECT DISTINCT table_name AS name FROM event_row
-                                   WHERE table_name NOT NULL AND same_table(table_name, ?1)
+            SELECT min(name) FROM (SELECT DISTINCT table_name AS name FROM event_table
+                                   WHERE same_table(table_name, ?1)
                                    UNION SELECT table_name FROM defined_tables WHERE side = 'source'
                                    UNION SELECT pattern FROM table_selection WHERE includes AND in_scope)
             WHERE name NOT GLOB '*[*?]*' AND same_table(name, ?1) AND length(name) >= length(?1)

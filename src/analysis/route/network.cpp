@@ -14,9 +14,8 @@ constexpr std::size_t most_tasks_in_help = 40;
 /// The tasks whose logs name one of the tables in ?1, or whose selection takes one. A bare name may be a table in
 /// another schema than the one that is excluded.
 constexpr std::string_view carriers_query = R"(
-    WITH sought AS MATERIALIZED (SELECT value AS name FROM json_each(?1)),
-    logged AS MATERIALIZED (SELECT DISTINCT lane, table_name FROM event_row WHERE table_name IS NOT NULL)
-    SELECT l.product, l.task FROM logged e JOIN lane l ON l.id = e.lane JOIN sought ON same_table(e.table_name, name)
+    WITH sought AS MATERIALIZED (SELECT value AS name FROM json_each(?1))
+    SELECT l.product, l.task FROM event_table e JOIN lane l ON l.id = e.lane JOIN sought ON same_table(e.table_name, name)
     WHERE e.table_name NOT GLOB '*[*?]*'
     UNION
     SELECT t.product, t.task FROM hop_table t JOIN sought ON same_table(t.table_name, name) OR same_table(t.target_table, name)

@@ -21,7 +21,7 @@ Search::Search(Investigation& case_to_search, const Suspect& missing, const std:
          row.step();) {
         key.set_position(row.text(0), static_cast<int>(row.integer(1)));
     }
-    for (auto row = db.query("SELECT * FROM (SELECT DISTINCT table_name, table_id FROM raw_event "
+    for (auto row = db.query("SELECT * FROM (SELECT DISTINCT table_name, table_id FROM raw_subject "
                              "WHERE table_name IS NOT NULL LIMIT -1) WHERE same_table(table_name, ?)",
                              bare_table());
          row.step();) {

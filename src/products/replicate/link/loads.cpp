@@ -264,7 +264,8 @@ void find_loads(const StepInput& input) {
         db.texts("SELECT s.id FROM hole h JOIN source s ON s.file = h.end_file WHERE h.file != h.end_file");
     std::set<std::string, std::less<>> unseen_after_holes(after_holes.begin(), after_holes.end());
     store::Statement row = db.prepare(
-        "SELECT e.seq, e.kind, e.table_name, r.source_id, attrs FROM event e CROSS JOIN raw_event r ON r.id = e.raw_id "
+        "SELECT e.seq, e.kind, e.table_name, e.source_id, attrs FROM event e CROSS JOIN raw_wording w ON w.id = "
+        "e.wording "
         "WHERE e.seq IN (SELECT seq FROM event WHERE lane = ? AND kind IN ('load.started', 'load.initializing', "
         "  'load.segment_started', 'load.restarted', 'load.unloaded', 'load.received', 'load.finished', 'run.start', "
         "'log.cut')) "

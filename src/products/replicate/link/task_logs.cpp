@@ -69,9 +69,10 @@ void for_each_task(store::Database& db, const std::function<void(const TaskHisto
         "WHERE m.lane = ? AND m.covers AND s.format = 'replicate_log' ORDER BY o.rank");
     // The server's log counts only for the crashes that it reports.
     store::Statement marks = db.prepare(
-        "SELECT e.seq, e.kind, r.source_id, s.file, r.line, r.local_us, r.digits, r.position, r.attrs ->> 'mode', "
+        "SELECT e.seq, e.kind, e.source_id, s.file, e.line, e.local_us, f.digits, r.position, r.attrs ->> 'mode', "
         "       r.attrs ->> 'scope', r.attrs ->> 'retry', r.attrs ->> 'pid' "
-        "FROM event e CROSS JOIN raw_event r ON r.id = e.raw_id CROSS JOIN source s ON s.id = r.source_id "
+        "FROM event e CROSS JOIN raw_form f ON f.id = e.form CROSS JOIN raw_wording r ON r.id = e.wording "
+        "CROSS JOIN source s ON s.id = e.source_id "
         "CROSS JOIN lane_source m ON m.lane = e.lane AND m.source_id = s.id "
         "WHERE e.lane = ? AND (m.covers OR e.kind IN ('run.crash', 'run.killed')) AND e.kind IN ("
         "  'run.banner', 'run.requested', 'run.start', 'run.resume_point', 'capture.positioned', 'capture.redo_fetch', "

@@ -17,10 +17,9 @@ std::size_t open_location(std::string_view text) {
     if (!name.ends_with(".c:") && !name.ends_with(".cpp:") && !name.ends_with(".h:") && !name.ends_with(".java:")) {
         return std::string_view::npos;
     }
-    const std::size_t open = name.rfind('(');
-    const bool is_a_name =
-        open != std::string_view::npos && at - open < 80 && name.find(' ', open) == std::string_view::npos;
-    return is_a_name ? open : std::string_view::npos;
+    const auto stop = std::find_if(name.rbegin(), name.rend(), [](char c) { return c == '(' || c == ' '; });
+    const bool is_a_name = stop != name.rend() && *stop == '(' && stop - name.rbegin() < 79;
+    return is_a_name ? static_cast<std::size_t>(name.rend() - stop) - 1 : std::string_view::npos;
 }
 
 bool is_code(std::string_view text) {

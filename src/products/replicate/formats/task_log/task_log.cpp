@@ -45,7 +45,7 @@ private:
         if (Header header; parse_header(text, !seen_record_, header)) {
             release_opening(sink);
             flush(sink);
-            open(header, text, number, sink);
+            begin(header, text, number, sink);
         } else if (may_be_unprefixed_ && opening_.size() < most_unprefixed_lines) {
             opening_.emplace_back(text);
         } else {
@@ -87,44 +87,64 @@ private:
         }
     }
 
-    void open(const Header& header, std::string_view text, std::int64_t number, RecordSink& sink) {
-        Record record{.line = number,
-                      .severity = severity_of(header.severity.empty() ? ' ' : header.severity.front()),
-                      .component = header.component,
-                      .thread = header.thread,
-                      .text = header.message,
-                      .raw = text};
-        record.time = stamp_of(header);
-        if (record.time) {
-            last_time_ = record.time;
-        } else if (!header.time.empty()) {
+    /// Most records are one line, and go on without being copied. Their fields are set one by one, because building and
+    /// copying a whole record takes longer than parsing it.
+    void begin(const Header& header, std::string_view text, std::int64_t number, RecordSink& sink) {
+        latest_.line = number;
+        latest_.severity = severity_of(header.severity.empty() ? ' ' : header.severity.front());
+        latest_.component = header.component;
+        latest_.thread = header.thread;
+        latest_.code = {};
+        latest_.text = header.message;
+        latest_.raw = text;
+        read_time(header, latest_.time);
+        if (!latest_.time && !header.time.empty()) {
             sink.problem({.message = "no calendar has this time, so the record is kept without one",
                           .help = "ask for the log as the server wrote it",
                           .line = number,
                           .excerpt = shorten(text, 80)});
         }
-        pending_.open(record);
-        seen_record_ = true;
+        is_latest_unsent_ = seen_record_ = true;
+    }
+
+    /// Copies the latest record, so that later lines can continue it.
+    void hold() {
+        if (std::exchange(is_latest_unsent_, false)) {
+            pending_.open(latest_);
+        }
+    }
+
+    void lines_expire() override { hold(); }
+
+    void open(const Header& header, std::string_view text, std::int64_t number, RecordSink& sink) {
+        begin(header, text, number, sink);
+        hold();
     }
 
     /// Hundreds of lines share a second, so its text is converted once.
-    std::optional<Stamp> stamp_of(const Header& header) {
+    void read_time(const Header& header, std::optional<Stamp>& time) {
         if (header.time != second_text_) {
             second_text_ = header.time;
             second_ = parse_iso_time(header.time);
         }
         if (!second_) {
-            return std::nullopt;
+            time.reset();
+            return;
         }
         const std::string_view digits = header.fraction.substr(0, 6);
         Micros micros = 0;
         for (std::size_t i = 0; i < 6; ++i) {
             micros = micros * 10 + (i < digits.size() ? digits[i] - '0' : 0);
         }
-        return Stamp{second_->local + micros, static_cast<int>(digits.size())};
+        for (std::optional<Stamp>* stamp : {&time, &last_time_}) {
+            Stamp& set = *stamp ? **stamp : stamp->emplace();
+            set.local = second_->local + micros;
+            set.digits = static_cast<int>(digits.size());
+        }
     }
 
     void headerless_line(std::string_view text, std::int64_t number, RecordSink& sink) {
+        hold();
         const std::string_view bare = trim(text);
         if (const bool is_cut = input::is_cut_mark(bare); is_cut || is_bare_clock(bare)) {
             flush(sink);
@@ -148,17 +168,24 @@ private:
         }
     }
 
-    void flush(RecordSink& sink) {
-        if (!pending_.is_open()) {
-            return;
-        }
-        pending_.close();
-        Record record = pending_.view();
-        record.text = without_location(record.text);
+    static void send(Record& record, RecordSink& sink) {
+        record.text = without_location(trim(record.text));
         record.code = take_code(record.text, record.severity < Severity::trace);
         sink.record(record);
     }
 
+    void flush(RecordSink& sink) {
+        if (std::exchange(is_latest_unsent_, false)) {
+            send(latest_, sink);
+        } else if (pending_.is_open()) {
+            pending_.close();
+            Record record = pending_.view();
+            send(record, sink);
+        }
+    }
+
+    Record latest_; ///< It points into the chunk that is being read.
+    bool is_latest_unsent_ = false;
     PendingRecord pending_;
     std::optional<Stamp> last_time_;
     std::string second_text_;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lostrow/store/database.hpp"
+
+namespace lostrow::store {
+
+/// Where another thread can open this case and see just what this connection does. Empty if there is no such place,
+/// or if the case is to be read by one thread.
+std::string path_for_second_reader(Database& db);
+
+/// For each of two connections to one case, so that together they hold and sort no more than one would.
+void share_cache_budget(Database& db);
+
+} // namespace lostrow::store
