@@ -40,6 +40,7 @@ add_library(lostrow_cli OBJECT ${cli_sources})
 target_link_libraries(lostrow_cli PUBLIC lostrow_library Boost::program_options fmt::fmt)
 lostrow_target(lostrow_cli)
 add_executable(lostrow)
+lostrow_prefer_static_sqlite(lostrow)
 target_link_libraries(lostrow PRIVATE lostrow_cli)
 
 if(NOT WIN32)

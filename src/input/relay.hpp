@@ -2,7 +2,10 @@
 
 #include "lostrow/input/walk.hpp"
 
-#include <future>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
 
 namespace lostrow::input {
 
@@ -11,7 +14,10 @@ namespace lostrow::input {
 class Relay {
 public:
     explicit Relay(ChunkHandler handle, bool uses_a_thread = true)
-        : handle_(std::move(handle)), launch_(uses_a_thread ? std::launch::async : std::launch::deferred) {}
+        : handle_(std::move(handle)), uses_a_thread_(uses_a_thread) {}
+    Relay(const Relay&) = delete;
+    Relay& operator=(const Relay&) = delete;
+    ~Relay();
 
     /// Chunks are joined, and never cut.
     void add(std::string_view chunk);
@@ -19,13 +25,20 @@ public:
     void finish();
 
 private:
+    void handle_batch();
+    void serve();
     void wait();
 
     ChunkHandler handle_;
-    std::launch launch_;
+    bool uses_a_thread_;
     std::string gathered_;
-    std::string being_handled_;
-    std::future<void> handling_; ///< Last, so that it is waited for before what it uses goes.
+    std::string batch_;
+    std::exception_ptr fault_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    bool has_batch_ = false;
+    bool is_stopping_ = false;
+    std::thread thread_; ///< Started for the first batch, so a small file needs none.
 };
 
 } // namespace lostrow::input

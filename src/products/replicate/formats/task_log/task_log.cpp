@@ -1,6 +1,6 @@
 #include "products/replicate/formats/task_log/task_log.hpp"
 
-#include "grammars/replicate/task_log_header.hpp"
+#include "grammars/replicate/usual_header.hpp"
 #include "lostrow/formats/line_parser.hpp"
 #include "lostrow/input/cut_mark.hpp"
 #include "lostrow/model/text.hpp"
@@ -15,6 +15,7 @@ namespace {
 
 using grammars::task_log::Header;
 using grammars::task_log::parse_header;
+using grammars::task_log::parse_usual_header;
 
 Severity severity_of(char letter) {
     switch (letter) {
@@ -42,7 +43,7 @@ public:
 
 private:
     void line(std::string_view text, std::int64_t number, RecordSink& sink) override {
-        if (Header header; parse_header(text, !seen_record_, header)) {
+        if (Header header; parse_usual_header(text, header) || parse_header(text, !seen_record_, header)) {
             release_opening(sink);
             flush(sink);
             begin(header, text, number, sink);
