@@ -7,8 +7,8 @@ namespace lostrow::analysis {
 
 std::future<void> preload_built_in_data(int threads) {
     return std::async(threads == 1 ? std::launch::deferred : std::launch::async, [] {
+        rules::load_rules(catalog::Catalog(), {}); // In the order that an answer needs them.
         catalog::ErrorCatalog::with();
-        rules::load_rules(catalog::Catalog(), {});
     });
 }
 

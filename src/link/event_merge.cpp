@@ -52,7 +52,7 @@ void EventMerge::add_row(Feed& feed) {
     event.subject = rows_.integer(3);
     event.wording = rows_.integer(4);
     if (has_fixes_) {
-        event.fixed_table = parts_.table_named(rows_.text(5));
+        event.names.table = parts_.table_named(rows_.text(5));
         event.fixed_task = rows_.is_null(6) ? std::nullopt : std::optional(rows_.string(6));
     }
     if (event.local) {
@@ -78,6 +78,19 @@ void EventMerge::refill(Feed& feed) {
         }
     }
     rows_.reset();
+    // With many tables each of these misses the processor's cache, and in a loop of their own the waits overlap.
+    for (auto& [clock, event] : feed.rows) {
+        if (event.subject != 0) {
+            NamedTable* const fixed = event.names.table;
+            event.names = parts_.subject(event.subject);
+            event.names.table = fixed != nullptr ? fixed : event.names.table;
+        }
+    }
+    for (const auto& [clock, event] : feed.rows) {
+        if (const NamedTable* table = event.names.table != nullptr ? event.names.table : event.names.target_table) {
+            __builtin_prefetch(table->name.data());
+        }
+    }
 }
 
 void EventMerge::enqueue(std::size_t index) {

@@ -16,7 +16,7 @@ struct RawEvent {
     std::int64_t form = 0;
     std::int64_t subject = 0; ///< 0 if it has none.
     std::int64_t wording = 0;
-    NamedTable* fixed_table = nullptr;
+    EventSubject names;
     std::optional<std::string> fixed_task;
 };
 

@@ -23,15 +23,13 @@ void write_events_and_spans(const StepInput& input, LinkedRows& rows) {
     };
     while ((event = merge.next()) != nullptr) {
         const EventForm& form = parts.form(event->form);
-        EventSubject subject = event->subject == 0 ? EventSubject{} : parts.subject(event->subject);
-        subject.table = event->fixed_table != nullptr ? event->fixed_table : subject.table;
         ++sighting.seq;
         sighting.lane =
             lanes.lane_of(event->source_id, event->line, event->fixed_task ? *event->fixed_task : form.task);
         sighting.product = lanes.product_of(event->source_id);
         sighting.kind = form.kind;
         sighting.thread = form.thread;
-        NamedTable* table = tables.resolve(subject, sighting.lane);
+        NamedTable* table = tables.resolve(event->names, sighting.lane);
         sighting.table = table == nullptr ? std::string_view() : table->name;
         rows.add(sighting.seq, sighting.lane, *event, form,
                  table != nullptr ? table : parts.table_named(spans.lent_table(sighting)));

@@ -36,17 +36,19 @@ SpanTracker::SpanTracker(const std::vector<catalog::SpanKind>& kinds, std::funct
     }
 }
 
-SpanTracker::Key SpanTracker::key_of(const catalog::SpanKind& kind, const Sighting& event, Role role) const {
-    Key key;
-    key.reserve(kind.key.size());
-    for (const std::string& part : kind.key) {
-        if (part == "thread") {
-            key.emplace_back(role == Role::breaks ? "" : event.thread);
+const SpanTracker::Key& SpanTracker::key_of(const catalog::SpanKind& kind, const Sighting& event, Role role) {
+    using namespace std::string_view_literals;
+    key_.resize(kind.key.size());
+    for (std::size_t i = 0; i < key_.size(); ++i) {
+        if (kind.key[i] == "thread"sv) {
+            key_[i] = role == Role::breaks ? ""sv : event.thread;
+        } else if (kind.key[i] == "table"sv) {
+            key_[i] = event.table;
         } else {
-            key.push_back(part == "table" ? std::string(event.table) : lower(event.attribute(part)));
+            key_[i] = lower(event.attribute(kind.key[i]));
         }
     }
-    return key;
+    return key_;
 }
 
 std::string_view SpanTracker::lent_table(const Sighting& event) const {
@@ -128,12 +130,12 @@ void SpanTracker::end(OpenSpans& spans, const Key& key, std::int64_t seq, std::s
         }
     };
     // Keys sort by their parts, so the known parts at the front bound the search.
-    Key front(key.begin(), std::ranges::find_if(key, &std::string::empty));
-    const auto from = spans.whole.lower_bound(front);
-    if (!front.empty()) {
-        front.back() += '\0';
+    bound_.assign(key.begin(), std::ranges::find_if(key, &std::string::empty));
+    const auto from = spans.whole.lower_bound(bound_);
+    if (!bound_.empty()) {
+        bound_.back() += '\0';
     }
-    end_agreeing(spans.whole, from, front.empty() ? spans.whole.end() : spans.whole.lower_bound(front));
+    end_agreeing(spans.whole, from, bound_.empty() ? spans.whole.end() : spans.whole.lower_bound(bound_));
     end_agreeing(spans.partial, spans.partial.begin(), spans.partial.end());
 }
 

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <unordered_map>
 
 namespace lostrow::link {
 
@@ -49,14 +50,17 @@ private:
         std::map<std::string, Key, std::less<>> latest; ///< By thread.
     };
 
-    Key key_of(const catalog::SpanKind& kind, const Sighting& event, Role role) const;
+    /// Valid until the next call.
+    const Key& key_of(const catalog::SpanKind& kind, const Sighting& event, Role role);
     void open(const catalog::SpanKind& kind, OpenSpans& spans, const Key& key, const Sighting& event);
     void end(OpenSpans& spans, const Key& key, std::int64_t seq, std::string_view ending);
 
     const std::vector<catalog::SpanKind>& kinds_;
     std::function<void(const Span&)> emit_;
-    std::map<std::string_view, std::vector<std::pair<Role, std::size_t>>> roles_; ///< By event kind.
+    std::unordered_map<std::string_view, std::vector<std::pair<Role, std::size_t>>> roles_; ///< By event kind.
     std::map<std::pair<std::size_t, std::int64_t>, OpenSpans> open_;
+    Key key_; ///< This and the next are kept only for their memory.
+    Key bound_;
 };
 
 } // namespace lostrow::link

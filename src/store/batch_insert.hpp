@@ -8,39 +8,53 @@ namespace lostrow::store {
 /// No query sees the latest rows until `flush`.
 class BatchInsert {
 public:
-    BatchInsert(Database& db, std::string_view table, int columns);
+    BatchInsert(Database& db, std::string table, int columns);
 
     /// One value for each column.
     template <class... Values>
     void add(const Values&... values) {
-        (bind(values), ...);
-        if (bound_ == columns_ * rows_to_a_batch) {
+        (hold(values), ...);
+        if (held_ == values_.size()) {
             flush();
         }
     }
     void flush();
 
 private:
-    static constexpr int rows_to_a_batch = 32;
+    using Handle = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
-    void bind(std::nullopt_t /*none*/) { check(sqlite3_bind_null(statement_.get(), ++bound_)); }
-    void bind(std::int64_t value) { check(sqlite3_bind_int64(statement_.get(), ++bound_, value)); }
-    void bind(std::string_view text);
+    struct Value {
+        ValueType type = ValueType::null;
+        std::int64_t number = 0;
+        std::string text; ///< SQLite's own copy would cost an allocation each time.
+    };
+
+    void hold(std::nullopt_t /*none*/) { values_[held_++].type = ValueType::null; }
+    void hold(std::int64_t number) {
+        Value& value = values_[held_++];
+        value.type = ValueType::integer;
+        value.number = number;
+    }
+    void hold(std::string_view text) {
+        Value& value = values_[held_++];
+        value.type = ValueType::text;
+        value.text = text;
+    }
     template <class T>
-    void bind(const std::optional<T>& value) {
-        value ? bind(*value) : bind(std::nullopt);
+    void hold(const std::optional<T>& value) {
+        value ? hold(*value) : hold(std::nullopt);
     }
-    void check(int code) const {
-        if (code != SQLITE_OK) {
-            connection_.fail(code);
-        }
-    }
+
+    void insert(Handle& statement, std::size_t first, std::size_t count);
+    void check(int code) const;
 
     Database::Native& connection_;
-    int columns_;
-    int bound_ = 0;
-    std::vector<std::string> texts_; ///< By parameter. SQLite's own copies would cost an allocation each.
-    std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement_{nullptr, sqlite3_finalize};
+    std::string table_;
+    std::size_t columns_;
+    std::vector<Value> values_;
+    std::size_t held_ = 0;
+    Handle whole_batch_{nullptr, sqlite3_finalize};
+    Handle one_row_{nullptr, sqlite3_finalize};
 };
 
 } // namespace lostrow::store

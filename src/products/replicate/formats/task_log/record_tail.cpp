@@ -44,7 +44,7 @@ std::string_view without_location(std::string_view text) {
 }
 
 std::string_view take_code(std::string_view& text, bool anywhere) {
-    if (!anywhere && !text.ends_with(']')) {
+    if (anywhere ? !contains(text, "]") : !text.ends_with(']')) {
         return {};
     }
     for (std::size_t close = text.rfind(']'); close != std::string_view::npos && close > 0;
