@@ -21,13 +21,18 @@ void LinkedRows::note_table(std::int64_t lane, NamedTable& table) {
 
 void LinkedRows::add(std::int64_t seq, std::int64_t lane, const RawEvent& event, const EventForm& form,
                      NamedTable* table) {
-    Kind& kind = kind_named(form.kind);
-    ++kind.tallies.try_emplace({lane, form.severity}, Tally{.first_seq = seq}).first->second.events;
+    Like& like = recent_[static_cast<std::size_t>(event.form) % recent_.size()];
+    if (like.form != event.form || like.lane != lane) {
+        Kind& kind = kind_named(form.kind);
+        like = {event.form, lane, kind.id,
+                &kind.tallies.try_emplace({lane, form.severity}, Tally{.first_seq = seq}).first->second};
+    }
+    ++like.tally->events;
     if (table != nullptr) {
         note_table(lane, *table);
     }
     // The table is empty at first, so SQLite numbers its rows as `seq` does, and need not look for a clash.
-    events_.add(std::nullopt, lane, kind.id, table == nullptr ? std::nullopt : store::or_null(table->name),
+    events_.add(std::nullopt, lane, like.kind_id, table == nullptr ? std::nullopt : store::or_null(table->name),
                 event.source_id, event.line, event.local, event.offset_minutes, event.form,
                 event.subject == 0 ? std::nullopt : std::optional(event.subject), event.wording);
 }

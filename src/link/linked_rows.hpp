@@ -4,6 +4,7 @@
 #include "link/span_tracker.hpp"
 #include "store/batch_insert.hpp"
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -28,6 +29,14 @@ private:
         std::map<std::pair<std::int64_t, std::string>, Tally> tallies; ///< By lane and severity.
     };
 
+    /// What the events of one form have in common within a lane.
+    struct Like {
+        std::int64_t form = 0;
+        std::int64_t lane = 0;
+        std::int64_t kind_id = 0;
+        Tally* tally = nullptr;
+    };
+
     Kind& kind_named(std::string_view name);
     void note_table(std::int64_t lane, NamedTable& table);
 
@@ -37,6 +46,7 @@ private:
     store::BatchInsert tables_;
     std::set<std::pair<const NamedTable*, std::int64_t>> further_lanes_;
     std::map<std::string, Kind, std::less<>> kinds_;
+    std::array<Like, 256> recent_; ///< By form.
 };
 
 } // namespace lostrow::link

@@ -27,37 +27,53 @@ void BatchInsert::check(int code) const {
     }
 }
 
-void BatchInsert::insert(Handle& statement, std::size_t first, std::size_t count) {
+sqlite3_stmt* BatchInsert::prepared(Handle& statement, std::size_t rows) {
     if (!statement) {
         // OR FAIL needs no journal for the statement, and any failure ends the transaction anyway.
         const std::string sql = fmt::format("INSERT OR FAIL INTO {} VALUES {}", table_,
-                                            repeated_list(count / columns_, "(" + repeated_list(columns_, "?") + ")"));
-        sqlite3_stmt* prepared = nullptr;
-        check(sqlite3_prepare_v2(connection_.handle, sql.c_str(), -1, &prepared, nullptr));
-        statement.reset(prepared);
+                                            repeated_list(rows, "(" + repeated_list(columns_, "?") + ")"));
+        sqlite3_stmt* made = nullptr;
+        check(sqlite3_prepare_v2(connection_.handle, sql.c_str(), -1, &made, nullptr));
+        statement.reset(made);
     }
-    sqlite3_stmt* const handle = statement.get();
-    for (int index = 1; std::cmp_less_equal(index, count); ++index) {
-        const Value& value = values_[first++];
-        if (value.type == ValueType::text) {
-            check(sqlite3_bind_text64(handle, index, value.text.data(), value.text.size(), SQLITE_STATIC, SQLITE_UTF8));
-        } else {
-            check(value.type == ValueType::null ? sqlite3_bind_null(handle, index)
-                                                : sqlite3_bind_int64(handle, index, value.number));
-        }
+    return statement.get();
+}
+
+inline void BatchInsert::bind(sqlite3_stmt* statement, std::size_t index, const Value& value) const {
+    const int parameter = static_cast<int>(index) + 1;
+    if (value.type == ValueType::text) {
+        check(sqlite3_bind_text64(statement, parameter, value.text.data(), value.text.size(), SQLITE_STATIC,
+                                  SQLITE_UTF8));
+    } else if (value.type == ValueType::integer) {
+        check(sqlite3_bind_int64(statement, parameter, value.number));
+    } else {
+        check(sqlite3_bind_null(statement, parameter));
     }
-    sqlite3_step(handle);
-    check(sqlite3_reset(handle)); // Its code is that of the step, if that failed.
+}
+
+void BatchInsert::run(sqlite3_stmt* statement) const {
+    sqlite3_step(statement);
+    check(sqlite3_reset(statement)); // Its code is that of the step, if that failed.
 }
 
 void BatchInsert::flush() {
     const std::size_t held = std::exchange(held_, 0);
     if (held == values_.size()) {
-        insert(whole_batch_, 0, held);
+        sqlite3_stmt* const statement = prepared(whole_batch_, rows_to_a_batch);
+        for (std::size_t i = 0; i < held; ++i) {
+            if (!std::exchange(values_[i].is_bound, true)) {
+                bind(statement, i, values_[i]);
+            }
+        }
+        run(statement);
         return;
     }
     for (std::size_t first = 0; first < held; first += columns_) {
-        insert(one_row_, first, columns_);
+        sqlite3_stmt* const statement = prepared(one_row_, 1);
+        for (std::size_t i = 0; i < columns_; ++i) {
+            bind(statement, i, values_[first + i]);
+        }
+        run(statement);
     }
 }
 

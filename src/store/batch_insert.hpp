@@ -25,27 +25,29 @@ private:
 
     struct Value {
         ValueType type = ValueType::null;
+        bool is_bound = false; ///< `whole_batch_` still has it from the batch before, as it does for many columns.
         std::int64_t number = 0;
         std::string text; ///< SQLite's own copy would cost an allocation each time.
     };
 
-    void hold(std::nullopt_t /*none*/) { values_[held_++].type = ValueType::null; }
-    void hold(std::int64_t number) {
+    Value& hold(ValueType type, std::int64_t number) {
         Value& value = values_[held_++];
-        value.type = ValueType::integer;
+        value.is_bound = value.is_bound && value.type == type && value.number == number && type != ValueType::text;
+        value.type = type;
         value.number = number;
+        return value;
     }
-    void hold(std::string_view text) {
-        Value& value = values_[held_++];
-        value.type = ValueType::text;
-        value.text = text;
-    }
+    void hold(std::nullopt_t /*none*/) { hold(ValueType::null, 0); }
+    void hold(std::int64_t number) { hold(ValueType::integer, number); }
+    void hold(std::string_view text) { hold(ValueType::text, 0).text = text; }
     template <class T>
     void hold(const std::optional<T>& value) {
         value ? hold(*value) : hold(std::nullopt);
     }
 
-    void insert(Handle& statement, std::size_t first, std::size_t count);
+    sqlite3_stmt* prepared(Handle& statement, std::size_t rows);
+    void bind(sqlite3_stmt* statement, std::size_t index, const Value& value) const;
+    void run(sqlite3_stmt* statement) const;
     void check(int code) const;
 
     Database::Native& connection_;
