@@ -41,14 +41,15 @@ void CauseReader::read(std::string_view json) {
     const auto seq =
         comma == std::string_view::npos ? std::nullopt : parse_integer(json.substr(0, comma).substr(opening.size()));
     const std::string_view rest = seq ? json.substr(comma) : json;
-    if (const auto known = causes_.find(rest); known != causes_.end()) {
+    auto& causes = seq ? causes_after_seq_ : causes_;
+    if (const auto known = causes.find(rest); known != causes.end()) {
         latest_.cause = known->second;
         latest_.seq = seq;
         return;
     }
     latest_ = read_diagnosis(json);
-    if (latest_.seq == seq && causes_.size() < most_remembered) {
-        causes_.emplace(rest, latest_.cause);
+    if (latest_.seq == seq && causes.size() < most_remembered) {
+        causes.emplace(rest, latest_.cause);
     }
 }
 

@@ -33,7 +33,8 @@ public:
 
 private:
     MatchDiagnosis latest_;
-    std::map<std::string, std::string, std::less<>> causes_; ///< By what follows `seq`.
+    std::map<std::string, std::string, std::less<>> causes_;
+    std::map<std::string, std::string, std::less<>> causes_after_seq_; ///< By what follows it.
 };
 
 } // namespace lostrow::rules

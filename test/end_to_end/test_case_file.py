@@ -88,6 +88,21 @@ class CaseFile(ProgramTest):
             for threads in (1, 3):
                 self.assertEqual(self.json("why", *inputs, *question, "--threads", threads), stored)
 
+    def test_rules_on_two_threads_give_the_answer_of_one_and_report_the_same_faults(self):
+        generator = ROOT / "test" / "bench" / "generate_task_log.py"
+        subprocess.run([sys.executable, "-B", generator, "events", "3.2", "a.log"], cwd=self.folder, check=True)
+        # The second thread starts from the end of the alphabet.
+        self.save("mine/z.toml", 'id = "z-overflow"\ntitle = "Z"\neffect = "lost"\ncertainty = "lead"\n'
+                                 'match = "SELECT file, line FROM events WHERE abs(-9223372036854775807 - seq)"\n')
+        self.text("ingest", "--case", "c.db", "a.log", SAMPLES / "detach", "--rules", "mine")
+        self.assertGreater(self.rows("SELECT count(*) FROM events", "--case", "c.db")[0][0], 20_000)
+        for question in (["--at", "2025-03-11T08:07:00", "--table", "ORDERS"], ["--limit", "sql-steps=50000"]):
+            one, two = (self.run_program("why", "--case", "c.db", "--format", "json", *question, "--threads", threads,
+                                         exit_code=3) for threads in (1, 2))
+            self.assertIn("detach-attach", one.stdout)
+            self.assertIn("z-overflow", one.stderr)
+            self.assertEqual((two.stdout, two.stderr), (one.stdout, one.stderr))
+
     def test_a_fault_deep_in_a_large_log_stops_it_at_one_place_at_any_thread_count(self):
         log = self.save_large_log("2025-06-02T06:01:00 [SORTER ]V: Rows:\n" + "  one of many\n" * 2000)
         seen = [self.rows("SELECT status, lines, sha256 FROM sources", log, "--limit", "record-bytes=10000",

@@ -36,6 +36,18 @@ TEST_CASE("taking out one file's events leaves those of a file that says the sam
     CHECK(opened.db.integer("SELECT count(*) FROM raw_wording") == 2);
 }
 
+TEST_CASE("a message that repeats in a block keeps each line's own time, thread and level", "[store]") {
+    link::OpenCase opened = case_of(
+        {{"a.log", banner_line("08:00:00") + "00000011: 2025-06-02T08:00:01 [SORTER          ]W:  Queue is full\n"
+                                             "00000012: 2025-06-02T08:00:02 [SORTER          ]W:  Queue is full\n"
+                                             "00000011: 2025-06-02T08:00:03 [SORTER          ]E:  Queue is full\n"
+                                             "00000011: 2025-06-02T08:00:04 [SORTER          ]W:  Queue is full\n"}});
+    CHECK(opened.db.texts("SELECT line || substr(time, 17) || ' ' || thread || ' ' || kind FROM events WHERE line > 1 "
+                          "ORDER BY seq") == Texts{"2:01 00000011 unknown.warning", "3:02 00000012 unknown.warning",
+                                                   "4:03 00000011 unknown.error", "5:04 00000011 unknown.warning"});
+    CHECK(opened.db.integer("SELECT sum(count) FROM templates") == 4);
+}
+
 TEST_CASE("a pattern that opens with a group matches all that the group allows", "[catalog]") {
     const auto [pattern, text] = GENERATE(table<std::string, std::string>({{"(?P<a>Dock|Quay) shut", "Quay shut"},
                                                                            {"(?P<a>Dock )?Shut", "Shut"},
