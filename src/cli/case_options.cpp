@@ -82,7 +82,7 @@ bool add_member(const Arguments& arguments, std::string_view option, const std::
 
 void add_counts(const Arguments& arguments, Side side, link::CaseRequest& request) {
     const std::string option = fmt::format("{}-count", name_of(side));
-    for (const std::string& typed : arguments.values(option)) {
+    for (const std::string& typed : with_wildcards_expanded(arguments.values(option))) {
         if (typed == "-" || is_there(typed)) {
             request.inputs.push_back({typed, side});
             continue;

@@ -26,6 +26,21 @@ class Wildcards(ProgramTest):
         self.assertEqual(self.json("search", "*", "a*.log"), [])
         self.assertEqual(self.rows("SELECT 2*3", "a*.log"), [[6]])
 
+    def test_they_name_files_of_counts(self):
+        self.save("counts-1.csv", "table,rows\nSHOP.ORDERS,12\n")
+        self.save("counts-2.csv", "table,rows\nSHOP.ITEMS,34\n")
+        self.assertEqual(self.rows("SELECT table_name, rows FROM stated_counts ORDER BY 2", "a1.log",
+                                   "--source-count", "counts-*.csv"), [["SHOP.ORDERS", 12], ["SHOP.ITEMS", 34]])
+
+    def test_a_list_of_differences_replaces_none_of_its_inputs(self):
+        definition = "CREATE TABLE SHOP.ORDERS (ID INT PRIMARY KEY);\n"
+        self.save("orders.sql", definition)
+        exports = "--source-rows", self.save("s.csv", "ID\n1\n2\n"), "--target-rows", self.save("t.csv", "ID\n1\n")
+        for name in ("orders.sql", "t.csv"):
+            refusal = self.run_program("compare", *exports, "--source-ddl", "*.sql", "-o", name, exit_code=2)
+            self.assertIn("overwrite " + name, refusal.stderr)
+        self.assertEqual((self.folder / "orders.sql").read_text(), definition)
+
     def test_a_report_does_not_replace_a_file_that_one_matched(self):
         self.save("e.md", LOG)
         self.assertIn("overwrite", self.run_program("report", "*.md", "-o", "e.md", exit_code=2).stderr)

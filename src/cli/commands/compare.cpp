@@ -1,6 +1,7 @@
 #include "analysis/compare/in_case.hpp"
 #include "cli/compare_options.hpp"
 #include "cli/invocation.hpp"
+#include "cli/report_options.hpp"
 #include "cli/shared_options.hpp"
 #include "input/stream.hpp"
 #include "lostrow/output/json.hpp"
@@ -41,16 +42,11 @@ private:
     std::unique_ptr<output::RowWriter> rows_;
 };
 
-void refuse_to_overwrite_export(const Arguments& arguments) {
-    std::vector<std::string> inputs = input_paths(arguments);
-    for (const std::string_view option : {"source-rows", "target-rows", "case", "source-ddl", "target-ddl"}) {
-        std::ranges::copy(arguments.values(option), std::back_inserter(inputs));
+void refuse_to_overwrite_export(const Arguments& arguments, link::CaseRequest read) {
+    for (const std::string_view option : {"source-rows", "target-rows"}) {
+        read.inputs.push_back({arguments.value(option)});
     }
-    for (const std::string& path : inputs) {
-        if (platform::is_same_file(arguments.value("output"), path)) {
-            throw Error("the list would overwrite " + path + ", which it is made from", "give -o another name");
-        }
-    }
+    refuse_to_overwrite_input(arguments.value("output"), read);
 }
 
 void run_compare(Invocation& call) {
@@ -59,9 +55,10 @@ void run_compare(Invocation& call) {
     if (!request) {
         throw Error("compare needs an export of each side", "pass --source-rows FILE and --target-rows FILE");
     }
-    refuse_to_overwrite_export(arguments);
+    link::CaseRequest settings = case_settings(arguments);
+    refuse_to_overwrite_export(arguments, settings);
     std::optional<analysis::Investigation> investigation;
-    if (link::CaseRequest settings = case_settings(arguments); !settings.inputs.empty() || arguments.has("case")) {
+    if (!settings.inputs.empty() || arguments.has("case")) {
         settings = case_request(arguments);
         settings.update_in_place |= arguments.has("case");
         analysis::complete_from_case(investigation.emplace(call.open_case(std::move(settings))),
