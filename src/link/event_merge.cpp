@@ -57,10 +57,8 @@ void EventMerge::add_row(Feed& feed) {
     }
     if (event.local) {
         const Stamp stamp{*event.local, 0, parts_.form(event.form).offset_minutes};
-        if (const std::optional<Micros> utc = clocks_.moment(feed.source_id, event.line, stamp).utc) {
-            feed.offset = stamp.local - *utc;
-            event.offset_minutes = feed.offset / one_minute;
-        }
+        event.utc = clocks_.moment(feed.source_id, event.line, stamp).utc;
+        feed.offset = event.utc ? stamp.local - *event.utc : feed.offset;
         feed.clock = std::max(feed.clock, stamp.local - feed.offset);
     }
     clock = feed.clock;

@@ -12,7 +12,7 @@ struct RawEvent {
     std::int64_t source_id = 0;
     std::int64_t line = 0;
     std::optional<Micros> local;
-    std::optional<std::int64_t> offset_minutes;
+    std::optional<Micros> utc;
     std::int64_t form = 0;
     std::int64_t subject = 0; ///< 0 if it has none.
     std::int64_t wording = 0;

@@ -33,7 +33,7 @@ void LinkedRows::add(std::int64_t seq, std::int64_t lane, const RawEvent& event,
     }
     // The table is empty at first, so SQLite numbers its rows as `seq` does, and need not look for a clash.
     events_.add(std::nullopt, lane, like.kind_id, table == nullptr ? std::nullopt : store::or_null(table->name),
-                event.source_id, event.line, event.local, event.offset_minutes, event.form,
+                event.source_id, event.line, event.local, event.utc, event.form,
                 event.subject == 0 ? std::nullopt : std::optional(event.subject), event.wording);
 }
 

@@ -10,9 +10,10 @@ std::uint64_t id_in_lane(std::int64_t lane, std::int64_t table_id) {
 }
 
 constexpr std::string_view lines_that_name_an_id = R"(
-    SELECT r.source_id, r.line, r.task, r.table_id, r.table_name
-    FROM source_order o CROSS JOIN raw_event r ON r.source_id = o.source_id
-    WHERE r.table_id NOT NULL AND r.table_name NOT NULL ORDER BY o.rank, r.line)";
+    WITH naming AS (SELECT id FROM raw_subject WHERE table_id NOT NULL AND table_name NOT NULL)
+    SELECT r.source_id, r.line, f.task, r.subject
+    FROM source_order o CROSS JOIN raw_occurrence r ON r.source_id = o.source_id CROSS JOIN raw_form f ON f.id = r.form
+    WHERE EXISTS (SELECT 1 FROM naming) AND r.subject IN naming ORDER BY o.rank, r.line)";
 
 } // namespace
 
@@ -53,17 +54,12 @@ NamedTable* TableNames::resolve(const EventSubject& subject, std::int64_t lane) 
 /// An id can come before any line that names it. Then the first name that it is ever given holds.
 NamedTable* TableNames::named(std::int64_t lane, std::int64_t table_id) {
     const std::uint64_t id = id_in_lane(lane, table_id);
-    if (!ahead_ && !by_id_.contains(id)) {
-        ahead_ = db_.prepare(lines_that_name_an_id);
-        has_seen_all_ = !db_.integer("SELECT 1 FROM raw_subject WHERE table_id NOT NULL AND table_name NOT NULL");
-    }
-    while (ahead_ && !has_seen_all_ && !by_id_.contains(id)) {
-        store::Statement& row = *ahead_;
-        has_seen_all_ = !row.step();
-        if (!has_seen_all_) {
-            by_id_.try_emplace(
-                id_in_lane(lanes_.lane_of(row.integer(0), row.integer(1), row.string(2)), row.integer(3)),
-                parts_.table_named(row.text(4)));
+    if (!has_looked_ahead_ && !by_id_.contains(id)) {
+        has_looked_ahead_ = true;
+        for (store::Statement row = db_.query(lines_that_name_an_id); row.step();) {
+            const std::int64_t its_lane = lanes_.lane_of(row.integer(0), row.integer(1), row.string(2));
+            const EventSubject& subject = parts_.subject(row.integer(3));
+            by_id_.try_emplace(id_in_lane(its_lane, subject.table_id.value_or(0)), subject.table);
         }
     }
     const auto found = by_id_.find(id);

@@ -22,8 +22,7 @@ private:
     store::Statement new_alias_;
     std::unordered_map<std::uint64_t, NamedTable*> by_id_;
     std::unordered_map<std::string, NamedTable*> by_target_name_;
-    std::optional<store::Statement> ahead_;
-    bool has_seen_all_ = false;
+    bool has_looked_ahead_ = false;
 };
 
 } // namespace lostrow::link

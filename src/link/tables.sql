@@ -93,14 +93,13 @@ CREATE TABLE kind_name (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 CREATE TABLE event_row (
     seq INTEGER PRIMARY KEY,
     lane INTEGER NOT NULL, kind_id INTEGER NOT NULL, table_name TEXT,
-    source_id INTEGER NOT NULL, line INTEGER NOT NULL, local_us INTEGER, offset_minutes INTEGER,
+    source_id INTEGER NOT NULL, line INTEGER NOT NULL, local_us INTEGER, utc_us INTEGER,
     form INTEGER NOT NULL, subject INTEGER, wording INTEGER NOT NULL
 );
 -- event is a view of: event_row kind_name
 CREATE VIEW event AS
 SELECT e.seq, e.lane, k.name AS kind, (SELECT severity FROM raw_form WHERE id = e.form) AS severity, e.table_name,
-       e.source_id, e.line, e.local_us, CAST(e.local_us - e.offset_minutes * 60000000 AS INTEGER) AS utc_us,
-       e.form, e.subject, e.wording
+       e.source_id, e.line, e.local_us, e.utc_us, e.form, e.subject, e.wording
 FROM event_row e JOIN kind_name k ON k.id = e.kind_id;
 
 -- The tables that each lane's events name.

@@ -31,10 +31,9 @@ CREATE VIEW spans AS
 SELECT k.name AS kind, a.product, a.task, p.table_name,
        CAST(iif(p.key_ends_in_table, p.key || p.table_name, p.key) AS TEXT) AS key, a.file, a.line, a.time, a.utc,
        (SELECT file FROM source WHERE id = b.source_id) AS end_file, b.line AS end_line,
-       TIME_TEXT(b.local_us, f.digits) AS end_time,
-       TIME_TEXT(b.local_us - b.offset_minutes * 60000000, f.digits) || 'Z' AS end_utc,
+       TIME_TEXT(b.local_us, f.digits) AS end_time, TIME_TEXT(b.utc_us, f.digits) || 'Z' AS end_utc,
        p.ending, p.ending = 'open' AS ongoing, p.repeats,
-       coalesce(b.local_us - b.offset_minutes * 60000000 - a.utc_us, b.local_us - a.local_us) / 1e6 AS seconds,
+       coalesce(b.utc_us - a.utc_us, b.local_us - a.local_us) / 1e6 AS seconds,
        a.attrs, (SELECT attrs FROM raw_wording WHERE id = b.wording) AS end_attrs, f.kind AS end_kind, a.text, a.thread,
        a.recalled, a.lane, p.seq, p.end_seq
 FROM span p JOIN kind_name k ON k.id = p.kind_id

@@ -14,7 +14,7 @@
 namespace lostrow::store {
 namespace {
 
-constexpr std::size_t most_remembered_bytes = std::size_t{32} << 20;
+constexpr std::size_t most_remembered_bytes = std::size_t{16} << 20;
 constexpr std::size_t bytes_of_a_message = 48;
 
 /// What SQL is told of one message.

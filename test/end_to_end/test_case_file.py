@@ -103,6 +103,13 @@ class CaseFile(ProgramTest):
             self.assertIn("z-overflow", one.stderr)
             self.assertEqual((two.stdout, two.stderr), (one.stdout, one.stderr))
 
+    def test_events_keep_the_types_that_clients_map_by(self):
+        self.text("ingest", "--case", "c.db", SAMPLES / "detach")
+        with closing(sqlite3.connect(self.folder / "c.db")) as db:
+            types = dict(db.execute("SELECT name, type FROM pragma_table_info('events')"))
+        self.assertEqual({types[name] for name in ("line", "seq", "local_us", "utc_us", "table_id")}, {"INTEGER"})
+        self.assertEqual({types[name] for name in ("kind", "severity", "target_table", "attrs")}, {"TEXT"})
+
     def test_a_fault_deep_in_a_large_log_stops_it_at_one_place_at_any_thread_count(self):
         log = self.save_large_log("2025-06-02T06:01:00 [SORTER ]V: Rows:\n" + "  one of many\n" * 2000)
         seen = [self.rows("SELECT status, lines, sha256 FROM sources", log, "--limit", "record-bytes=10000",

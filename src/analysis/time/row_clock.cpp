@@ -119,8 +119,7 @@ void RowClock::read_samples(Track& track, std::int64_t lane) {
     for (store::Statement row = investigation_.db().query(
              R"(SELECT g.seq, g.kind, g.read_lag_us, g.write_lag_us, g.age_us, e.utc_us,
                        coalesce(e.local_us, g.own_us) AS local_us,
-                       p.lane AS peer_lane, p.local_us AS peer_us,
-                       p.local_us - p.offset_minutes * 60000000 AS peer_utc_us
+                       p.lane AS peer_lane, p.local_us AS peer_us, p.utc_us AS peer_utc_us
                 FROM lag_sample g CROSS JOIN event e ON e.seq = g.seq LEFT JOIN event_row p ON p.seq = g.peer_seq
                 WHERE g.lane = ? AND coalesce(e.local_us, g.own_us) NOT NULL ORDER BY g.seq, g.kind)",
              lane);

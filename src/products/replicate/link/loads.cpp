@@ -263,13 +263,12 @@ void find_loads(const StepInput& input) {
     const std::vector<std::string> after_holes =
         db.texts("SELECT s.id FROM hole h JOIN source s ON s.file = h.end_file WHERE h.file != h.end_file");
     std::set<std::string, std::less<>> unseen_after_holes(after_holes.begin(), after_holes.end());
-    store::Statement row = db.prepare(
-        "SELECT e.seq, e.kind, e.table_name, e.source_id, attrs FROM event e CROSS JOIN raw_wording w ON w.id = "
-        "e.wording "
-        "WHERE e.seq IN (SELECT seq FROM event WHERE lane = ? AND kind IN ('load.started', 'load.initializing', "
-        "  'load.segment_started', 'load.restarted', 'load.unloaded', 'load.received', 'load.finished', 'run.start', "
-        "'log.cut')) "
-        "ORDER BY e.seq");
+    store::Statement row = db.prepare(R"(
+        SELECT e.seq, e.kind, e.table_name, e.source_id, w.attrs FROM event e CROSS JOIN raw_wording w ON w.id = e.wording
+        WHERE e.seq IN (SELECT seq FROM event WHERE lane = ? AND kind IN (
+            'load.started', 'load.initializing', 'load.segment_started', 'load.restarted', 'load.unloaded',
+            'load.received', 'load.finished', 'run.start', 'log.cut'))
+        ORDER BY e.seq)");
     for (store::Statement lane = db.query("SELECT id FROM lane WHERE product = 'replicate'"); lane.step();) {
         LoadFinder finder(db, lane.integer(0));
         for (row.with(lane.integer(0)); row.step();) {
