@@ -39,7 +39,7 @@ std::optional<analysis::Answer> answer_before(const link::CaseRequest& request) 
         return std::nullopt;
     }
     try {
-        const std::future<void> preloading = analysis::preload_built_in_data(request.options.threads);
+        [[maybe_unused]] const std::future<void> preloading = analysis::preload_built_in_data(request.options.threads);
         analysis::Investigation investigation({.case_file = request.case_file, .options = request.options});
         return analysis::why(investigation, standing_question(investigation.db()).suspect);
     } catch (const Error&) {

@@ -8,7 +8,7 @@ namespace lostrow::store {
 namespace {
 
 TEST_CASE("batches hold the rows that were added, however values repeat and wherever they are flushed", "[store]") {
-    CHECK(rc::check([] {
+    const auto holds_all = [] {
         Database db("");
         db.execute("CREATE TABLE t (n, value)");
         BatchInsert batch(db, "t", 2);
@@ -33,7 +33,8 @@ TEST_CASE("batches hold the rows that were added, however values repeat and wher
         }
         batch.flush();
         RC_ASSERT(db.texts("SELECT quote(value) FROM t WHERE n + 1 = rowid") == added);
-    }));
+    };
+    CHECK(rc::check(holds_all));
 }
 
 TEST_CASE("equal rows keep their id while the table of ids grows, and no id is given twice", "[store]") {
