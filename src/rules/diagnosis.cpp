@@ -43,13 +43,15 @@ void CauseReader::read(std::string_view json) {
     const std::string_view rest = seq ? json.substr(comma) : json;
     auto& causes = seq ? causes_after_seq_ : causes_;
     if (const auto known = causes.find(rest); known != causes.end()) {
-        latest_.cause = known->second;
-        latest_.seq = seq;
+        cause_ = known->second;
+        seq_ = seq;
         return;
     }
-    latest_ = read_diagnosis(json);
-    if (latest_.seq == seq && causes.size() < most_remembered) {
-        causes.emplace(rest, latest_.cause);
+    MatchDiagnosis whole = read_diagnosis(json);
+    cause_ = std::move(whole.cause);
+    seq_ = whole.seq;
+    if (seq_ == seq && causes.size() < most_remembered) {
+        causes.emplace(rest, cause_);
     }
 }
 

@@ -28,11 +28,12 @@ class CauseReader {
 public:
     void read(std::string_view json);
 
-    const std::string& cause() const { return latest_.cause; }
-    std::optional<std::int64_t> seq() const { return latest_.seq; }
+    const std::string& cause() const { return cause_; }
+    std::optional<std::int64_t> seq() const { return seq_; }
 
 private:
-    MatchDiagnosis latest_;
+    std::string cause_;
+    std::optional<std::int64_t> seq_;
     std::map<std::string, std::string, std::less<>> causes_;
     std::map<std::string, std::string, std::less<>> causes_after_seq_; ///< By what follows it.
 };
