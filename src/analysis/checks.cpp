@@ -58,11 +58,11 @@ using RuleResults = std::vector<std::optional<RuleResult>>;
 /// Works through the rules from the end, on a connection of its own. What it leaves, for any reason, is run again by
 /// the first thread, which then meets and reports the same fault.
 void help_with_rules(const link::CaseRequest& request, const std::vector<rules::Rule>& rules, const Answer& answer,
-                     RuleQueue& queue, RuleResults& results) {
+                     const RowClock& clock, RuleQueue& queue, RuleResults& results) {
     try {
         Investigation own(request);
         store::share_cache_budget(own.db());
-        RuleChecker checker(own, answer);
+        RuleChecker checker(own, answer, clock);
         while (const std::optional<std::size_t> index = queue.last()) {
             results[*index] = checker.run(rules[*index]);
         }
@@ -72,8 +72,12 @@ void help_with_rules(const link::CaseRequest& request, const std::vector<rules::
 
 } // namespace
 
-void run_checks(Investigation& investigation, const std::vector<rules::Rule>& rules, Answer& answer) {
+RowClock run_checks(Investigation& investigation, const std::vector<rules::Rule>& rules, Answer& answer) {
     store::Database& db = investigation.db();
+    RowClock clock(investigation, answer.coverage);
+    if (answer.suspect.at || !answer.suspect.rows.empty()) {
+        clock.read_tasks(); // Once for both threads.
+    }
     RuleQueue queue(rules.size());
     RuleResults results(rules.size());
     std::future<void> helping;
@@ -81,11 +85,11 @@ void run_checks(Investigation& investigation, const std::vector<rules::Rule>& ru
         !path.empty() && db.integer("SELECT max(seq) FROM event_row") >= events_worth_a_second_thread) {
         store::share_cache_budget(db);
         const link::CaseRequest request{.case_file = path, .options = {.limits = investigation.limits(), .threads = 1}};
-        helping =
-            std::async(std::launch::async, [&, request] { help_with_rules(request, rules, answer, queue, results); });
+        helping = std::async(std::launch::async,
+                             [&, request] { help_with_rules(request, rules, answer, clock, queue, results); });
     }
-    RuleChecker checker(investigation, answer);
-    const sight::Sight sight(investigation, answer.suspect, answer.coverage);
+    RuleChecker checker(investigation, answer, clock);
+    const sight::Sight sight(investigation, answer.suspect, answer.coverage, clock);
     while (const std::optional<std::size_t> index = queue.first()) {
         results[*index] = checker.run(rules[*index]);
     }
@@ -108,6 +112,7 @@ void run_checks(Investigation& investigation, const std::vector<rules::Rule>& ru
         merge(answer.checks, std::move(result.check),
               std::ranges::find_first_of(rules[i].products, products) != rules[i].products.end());
     }
+    return clock;
 }
 
 } // namespace lostrow::analysis

@@ -4,6 +4,8 @@
 #include "lostrow/model/table_name.hpp"
 #include "lostrow/model/text.hpp"
 #include "lostrow/store/case_file.hpp"
+#include "rules/kept_matches.hpp"
+#include "store/second_reader.hpp"
 
 #include <algorithm>
 
@@ -19,6 +21,14 @@ void check_new_rules(link::OpenCase& opened, const std::vector<catalog::DataFile
         if (rule.from_user) {
             rules::check_queries(rule, opened.db);
         }
+    }
+}
+
+/// Runs inside the transaction that linked the case.
+void complete_update(link::OpenCase& opened, const link::CaseRequest& request) {
+    check_new_rules(opened, request.user_files);
+    if (!store::is_temporary(opened.db) && rules::is_worth_keeping_matches(opened.db)) {
+        rules::keep_matches(opened.db, rules::load_rules(opened.catalog), request.options.limits);
     }
 }
 
@@ -56,7 +66,7 @@ std::vector<rules::Rule> load_stored_rules(const catalog::Catalog& catalog, std:
 } // namespace
 
 Investigation::Investigation(const link::CaseRequest& request)
-    : case_(link::open_case(request, [&](link::OpenCase& opened) { check_new_rules(opened, request.user_files); })),
+    : case_(link::open_case(request, [&](link::OpenCase& opened) { complete_update(opened, request); })),
       limits_(request.options.limits) {}
 
 const std::vector<rules::Rule>& Investigation::rules() {

@@ -11,8 +11,8 @@ Micros Placer::Stretch::distance_from(Micros time) const {
     return time < from ? from - time : (time > to ? to / one_second * one_second - time : 0);
 }
 
-Placer::Placer(Investigation& investigation, const Suspect& suspect, const Coverage& coverage)
-    : clocks_(investigation.clocks()), suspect_(suspect), route_(coverage.route), row_clock_(investigation, coverage),
+Placer::Placer(Investigation& investigation, const Suspect& suspect, const Coverage& coverage, const RowClock& clock)
+    : clocks_(investigation.clocks()), suspect_(suspect), route_(coverage.route), row_clock_(investigation, clock),
       named_rows_(investigation, suspect), table_(investigation.source_table(suspect.table)),
       // The row's time is the source's, and may be off the logs' clock by the stated skew.
       window_(suspect.window +

@@ -19,7 +19,7 @@ struct Placement {
 /// commits that were passing its stage.
 class Placer {
 public:
-    Placer(Investigation& investigation, const Suspect& suspect, const Coverage& coverage);
+    Placer(Investigation& investigation, const Suspect& suspect, const Coverage& coverage, const RowClock& clock);
 
     Placement place(const rules::Episode& episode, Records records);
     /// The source's name for the suspect's table.

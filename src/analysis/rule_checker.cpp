@@ -32,9 +32,9 @@ RuleResult not_run(const rules::Rule& rule, std::string reason, const Error& err
 
 } // namespace
 
-RuleChecker::RuleChecker(Investigation& investigation, const Answer& answer)
+RuleChecker::RuleChecker(Investigation& investigation, const Answer& answer, const RowClock& clock)
     : db_(investigation.db()), suspect_(answer.suspect), coverage_(answer.coverage),
-      placer_(investigation, suspect_, coverage_),
+      placer_(investigation, suspect_, coverage_, clock),
       runner_(db_, investigation.catalog(), investigation.clocks(), investigation.limits(),
               {placer_.table(), std::string(suspect_.op ? name_of(*suspect_.op) : ""),
                suspect_.key.empty() ? "" : to_json(suspect_.key), time_on_logs_clock(investigation.clocks(), answer)}) {

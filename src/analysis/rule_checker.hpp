@@ -16,7 +16,7 @@ struct RuleResult {
 class RuleChecker {
 public:
     /// Keeps the answer's suspect and coverage by reference, and reads nothing else of it.
-    RuleChecker(Investigation& investigation, const Answer& answer);
+    RuleChecker(Investigation& investigation, const Answer& answer, const RowClock& clock);
 
     RuleResult run(const rules::Rule& rule);
 

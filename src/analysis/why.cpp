@@ -95,13 +95,12 @@ Answer why(Investigation& investigation, const Suspect& suspect) {
     Answer answer{.suspect = suspect, .coverage = coverage_of(investigation, suspect)};
     const std::optional<std::string> meant = note_unknown_table(investigation, answer);
     note_weak_ground(investigation, answer);
-    run_checks(investigation, investigation.rules(), answer);
+    RowClock clock = run_checks(investigation, investigation.rules(), answer);
     note_other_routes(answer);
     if (!suspect.table.empty() && !suspect.key.empty()) {
         answer.trace = trace_row(investigation, suspect);
         weigh_trace(*answer.trace, answer);
     }
-    RowClock clock(investigation, answer.coverage);
     place_rows_behind_outages(investigation, answer);
     mark_delays_that_hold(clock, answer);
     mark_repairs(investigation, answer);

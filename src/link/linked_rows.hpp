@@ -24,20 +24,19 @@ private:
         std::int64_t events = 0;
         std::int64_t first_seq = 0;
     };
-    struct Kind {
+    struct Group {
         std::int64_t id = 0;
-        std::map<std::pair<std::int64_t, std::string>, Tally> tallies; ///< By lane and severity.
+        std::map<std::string, Tally> tallies; ///< By severity.
     };
 
     /// What the events of one form have in common within a lane.
     struct Like {
         std::int64_t form = 0;
         std::int64_t lane = 0;
-        std::int64_t kind_id = 0;
+        std::int64_t group_id = 0;
         Tally* tally = nullptr;
     };
 
-    Kind& kind_named(std::string_view name);
     void note_table(std::int64_t lane, NamedTable& table);
 
     store::Database& db_;
@@ -45,7 +44,8 @@ private:
     store::BatchInsert spans_;
     store::BatchInsert tables_;
     std::set<std::pair<const NamedTable*, std::int64_t>> further_lanes_;
-    std::map<std::string, Kind, std::less<>> kinds_;
+    std::map<std::pair<std::string, std::int64_t>, Group> groups_; ///< By kind and lane.
+    std::map<std::string_view, std::int64_t> span_kinds_;
     std::array<Like, 256> recent_; ///< By form.
 };
 

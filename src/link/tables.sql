@@ -85,22 +85,22 @@ CREATE TABLE lane_source (
 -- A lane that is listed here carries only the tables that it is listed with. With NULL alone it carries none.
 CREATE TABLE lane_table (lane INTEGER NOT NULL, table_name TEXT);
 
--- The kinds of events and spans, which their rows and indexes give by number.
-CREATE TABLE kind_name (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+-- A lane's events of one kind. SQLite builds an index on one number in half the time that it takes for two.
+CREATE TABLE event_group (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, lane INTEGER NOT NULL, UNIQUE (kind, lane));
 
 -- seq is the order of the whole case: by time between files, by line within one. The last three are ids in raw_form,
 -- raw_subject and raw_wording.
 CREATE TABLE event_row (
     seq INTEGER PRIMARY KEY,
-    lane INTEGER NOT NULL, kind_id INTEGER NOT NULL, table_name TEXT,
+    group_id INTEGER NOT NULL, table_name TEXT,
     source_id INTEGER NOT NULL, line INTEGER NOT NULL, local_us INTEGER, utc_us INTEGER,
     form INTEGER NOT NULL, subject INTEGER, wording INTEGER NOT NULL
 );
--- event is a view of: event_row kind_name
+-- event is a view of: event_row event_group
 CREATE VIEW event AS
-SELECT e.seq, e.lane, k.name AS kind, (SELECT severity FROM raw_form WHERE id = e.form) AS severity, e.table_name,
+SELECT e.seq, g.lane, g.kind, (SELECT severity FROM raw_form WHERE id = e.form) AS severity, e.table_name,
        e.source_id, e.line, e.local_us, e.utc_us, e.form, e.subject, e.wording
-FROM event_row e JOIN kind_name k ON k.id = e.kind_id;
+FROM event_row e JOIN event_group g ON g.id = e.group_id;
 
 -- The tables that each lane's events name.
 CREATE TABLE event_table (lane INTEGER NOT NULL, table_name TEXT NOT NULL);
@@ -111,6 +111,7 @@ CREATE TABLE event_tally (
 );
 CREATE INDEX event_tally_by_lane ON event_tally (lane);
 
+CREATE TABLE span_kind (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 -- ending is closed, broken, reopened or open. repeats counts the openings that it took in.
 -- A key that ends in its table is stored without it.
 CREATE TABLE span (

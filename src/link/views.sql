@@ -26,7 +26,7 @@ CROSS JOIN raw_form f ON f.id = e.form
 CROSS JOIN lane l ON l.id = e.lane
 LEFT JOIN raw_wording w ON w.id = e.wording;
 
--- spans is a view of: span event lane
+-- spans is a view of: span span_kind event lane
 CREATE VIEW spans AS
 SELECT k.name AS kind, a.product, a.task, p.table_name,
        CAST(iif(p.key_ends_in_table, p.key || p.table_name, p.key) AS TEXT) AS key, a.file, a.line, a.time, a.utc,
@@ -36,7 +36,7 @@ SELECT k.name AS kind, a.product, a.task, p.table_name,
        coalesce(b.utc_us - a.utc_us, b.local_us - a.local_us) / 1e6 AS seconds,
        a.attrs, (SELECT attrs FROM raw_wording WHERE id = b.wording) AS end_attrs, f.kind AS end_kind, a.text, a.thread,
        a.recalled, a.lane, p.seq, p.end_seq
-FROM span p JOIN kind_name k ON k.id = p.kind_id
+FROM span p JOIN span_kind k ON k.id = p.kind_id
 CROSS JOIN events a ON a.seq = p.seq
 LEFT JOIN event_row b ON b.seq = p.end_seq
 LEFT JOIN raw_form f ON f.id = b.form;
@@ -80,7 +80,7 @@ SELECT file, line, time, product, task, table_name, json_extract(attrs, '$.name'
 FROM events WHERE kind = 'setting'
 UNION ALL
 SELECT s.file, k.line, NULL, s.product, k.task, k.table_name, k.name, k.value, '{}', s.format, s.side, k.seq,
-       (SELECT lane FROM event_row WHERE seq = k.seq), k.source_id
+       (SELECT lane FROM event WHERE seq = k.seq), k.source_id
 FROM linked_setting k JOIN source s ON s.id = k.source_id;
 
 CREATE VIEW facts AS

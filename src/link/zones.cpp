@@ -45,7 +45,7 @@ void add_anchor_hints(const StepInput& input) {
              input.db.query("WITH dated AS (SELECT * FROM raw_form WHERE kind IN (SELECT value FROM json_each(?))) "
                             "SELECT source_id, local_us, attrs ->> 'utc_us', attrs ->> 'utc_hex' FROM raw_event "
                             "WHERE source_id IN (SELECT source_id FROM dated) AND +form IN (SELECT id FROM dated) "
-                            "AND local_us IS NOT NULL",
+                            "AND local_us IS NOT NULL AND instr(attrs, '\"utc_')",
                             json_array(kinds));
          row.step();) {
         const bool is_hex = row.is_null(2);

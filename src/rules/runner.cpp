@@ -3,6 +3,7 @@
 #include "lostrow/model/text.hpp"
 #include "model/product.hpp"
 #include "rules/diagnosis.hpp"
+#include "rules/kept_matches.hpp"
 #include "rules/sentences.hpp"
 #include "store/too_many_steps.hpp"
 
@@ -26,7 +27,7 @@ std::string describe_formats(const std::vector<std::string>& formats) {
 /// A rule's match, read as episodes.
 class Runner::Match final : public Episode {
 public:
-    Match(Runner& runner, const Rule& rule) : runner_(runner), rule_(rule), row_(runner.prepare(rule.match)) {
+    Match(Runner& runner, const Rule& rule) : runner_(runner), rule_(rule), row_(rows_of(runner, rule)) {
         static constexpr std::array<std::string_view, column_count> names = {
             "task",     "product",  "table_name", "tables",   "file",           "line",    "time",
             "end_file", "end_line", "end_time",   "ongoing",  "evidence",       "variant", "fold",
@@ -134,6 +135,11 @@ private:
     };
     static constexpr std::size_t column_count = static_cast<std::size_t>(Column::on_source_clock) + 1;
 
+    static store::Statement rows_of(Runner& runner, const Rule& rule) {
+        std::optional<store::Statement> kept = kept_match(runner.db_, rule, runner.parameters_, runner.max_steps_);
+        return kept ? std::move(*kept) : runner.prepare(rule.match);
+    }
+
     std::string_view text(Column column) const {
         const int index = columns_[static_cast<std::size_t>(column)];
         return index < 0 ? "" : row_.text(index);
@@ -198,10 +204,9 @@ Runner::Runner(store::Database& db, const catalog::Catalog& catalog, const store
 
 store::Statement Runner::prepare(std::string_view sql) {
     store::Statement statement = db_.prepare_untrusted(sql, max_steps_);
-    statement.bind_named(":table", store::or_null(parameters_.table));
-    statement.bind_named(":op", store::or_null(parameters_.op));
-    statement.bind_named(":key", store::or_null(parameters_.key));
-    statement.bind_named(":at", store::or_null(parameters_.at));
+    for (const auto& [name, value] : named_values(parameters_)) {
+        statement.bind_named(name, store::or_null(value));
+    }
     return statement;
 }
 

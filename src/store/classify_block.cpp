@@ -71,47 +71,95 @@ private:
     std::array<bool, 256> starts_a_prefix_{};
 };
 
+/// The same in every block.
+RowKey key_of_shape(const Block::Shape& shape) {
+    return key_of_row({static_cast<std::int64_t>(shape.severity), shape.has_time, shape.digits,
+                       shape.offset_minutes.has_value(), shape.offset_minutes.value_or(0)},
+                      {shape.component, shape.thread, shape.code, shape.task});
+}
+
 /// What the catalog makes of a message.
 struct Meaning {
-    const catalog::Message* entry = nullptr;
-    std::optional<std::size_t> event;
+    bool is_known = true;
+    bool is_thinned = false;
+    std::optional<std::size_t> message; ///< Its place among those that make an event.
+    std::string task;
+};
+
+/// A storm repeats a few messages, so each different one is read once.
+class MessageReader {
+public:
+    MessageReader(const catalog::Catalog& catalog, std::string_view format, const Block& block,
+                  const RepeatedMessages& repeated, BlockEvents& events)
+        : catalog_(catalog), format_(format), block_(block), repeated_(repeated), events_(events) {
+        std::ranges::transform(block.shapes(), std::back_inserter(shape_keys_), key_of_shape);
+    }
+
+    /// Valid until the next call.
+    const Meaning& meaning_of(std::size_t record) {
+        const auto [low, high] = shape_keys_[block_.shape_index(record)];
+        const RowKey key =
+            key_of_row({static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)}, {block_.message(record)});
+        const auto [id, is_new] = ids_.of(key);
+        return is_new ? meanings_.emplace_back(read(record, key)) : meanings_[static_cast<std::size_t>(id) - 1];
+    }
+
+private:
+    Meaning read(std::size_t record, const RowKey& key) {
+        const std::string& own_task = block_.shapes()[block_.shape_index(record)].task;
+        if (const std::optional<StoredParts> parts = repeated_.find(key)) {
+            events_.messages.push_back({.parts = *parts});
+            return {.message = events_.messages.size() - 1, .task = own_task};
+        }
+        catalog::Classification found = catalog_.classify(format_, block_.record(record));
+        Meaning meaning{found.message != nullptr, found.message != nullptr && found.message->is_thinned};
+        if (found.event) {
+            meaning.message = events_.messages.size();
+            meaning.task = found.event->task;
+            const bool is_plain = meaning.is_known && !meaning.is_thinned && meaning.task == own_task;
+            events_.messages.push_back(
+                {.event = events_.prepared.size(), .key = is_plain ? std::optional(key) : std::nullopt});
+            events_.prepared.emplace_back(std::move(*found.event), true);
+        }
+        return meaning;
+    }
+
+    const catalog::Catalog& catalog_;
+    std::string_view format_;
+    const Block& block_;
+    const RepeatedMessages& repeated_;
+    BlockEvents& events_;
+    std::vector<RowKey> shape_keys_;
+    RowIds ids_;
+    std::vector<Meaning> meanings_;
 };
 
 } // namespace
 
-void classify_block(const catalog::Catalog& catalog, std::string_view format, const Block& block, Classified& result) {
-    result.events.clear();
-    result.occurrences.clear();
+void classify_block(const catalog::Catalog& catalog, std::string_view format, const Block& block,
+                    const RepeatedMessages& repeated, Classified& result) {
+    result.events.prepared.clear();
+    result.events.messages.clear();
+    result.events.occurrences.clear();
     result.templates.clear();
     if (!catalog.reads(format)) {
         return;
     }
     const QuietFilter quiet(catalog, format);
-    Thinner thinner(result.occurrences);
-    // A storm repeats a few messages, so each different one is read once.
-    RowIds message_ids;
-    std::vector<Meaning> meanings(1);
+    MessageReader messages(catalog, format, block, repeated, result.events);
+    Thinner thinner(result.events.occurrences);
     for (std::size_t i = 0; i < block.size(); ++i) {
         const Block::Shape& shape = block.shapes()[block.shape_index(i)];
         if (shape.kind != RecordKind::message ||
             (shape.severity >= Severity::trace && !quiet.may_be_an_event(block.message(i)))) {
             continue;
         }
-        const auto [id, is_new] =
-            message_ids.of(key_of_row({static_cast<std::int64_t>(block.shape_index(i))}, {block.message(i)}));
-        if (is_new) {
-            catalog::Classification found = catalog.classify(format, block.record(i));
-            meanings.push_back({found.message, found.event ? std::optional(result.events.size()) : std::nullopt});
-            if (found.event) {
-                result.events.emplace_back(std::move(*found.event), true);
-            }
+        const Meaning& meaning = messages.meaning_of(i);
+        if (meaning.message) {
+            const std::optional<Micros> time = shape.has_time ? std::optional(block.local_time(i)) : std::nullopt;
+            thinner.add({block.line(i), time, *meaning.message}, meaning.task, meaning.is_thinned);
         }
-        const auto& [entry, event] = meanings[static_cast<std::size_t>(id)];
-        if (event) {
-            thinner.add({block.line(i), shape.has_time ? std::optional(block.local_time(i)) : std::nullopt, *event},
-                        result.events[*event].event.task, entry != nullptr && entry->is_thinned);
-        }
-        if (entry == nullptr && shape.severity != Severity::none && shape.severity < Severity::trace) {
+        if (!meaning.is_known && shape.severity != Severity::none && shape.severity < Severity::trace) {
             result.templates.add(block.record(i));
         }
     }
@@ -133,8 +181,8 @@ void reclassify(Database& db, const catalog::Catalog& catalog) {
             if (!block.unpack(blocks.text(0), blocks.text(1))) {
                 db.native().fail(SQLITE_CORRUPT);
             }
-            classify_block(catalog, source.text(1), block, classified);
-            events.add_classified(source.integer(0), classified.events, classified.occurrences);
+            classify_block(catalog, source.text(1), block, events.repeated(), classified);
+            events.add_classified(source.integer(0), classified.events);
             templates.merge(classified.templates);
         }
         events.finish_file();

@@ -8,11 +8,11 @@ namespace lostrow::store {
 
 /// What the catalog made of one block.
 struct Classified {
-    std::vector<PreparedEvent> events; ///< One for each different message.
-    std::vector<Occurrence> occurrences;
+    BlockEvents events;
     Templates templates;
 };
 
-void classify_block(const catalog::Catalog& catalog, std::string_view format, const Block& block, Classified& result);
+void classify_block(const catalog::Catalog& catalog, std::string_view format, const Block& block,
+                    const RepeatedMessages& repeated, Classified& result);
 
 } // namespace lostrow::store

@@ -5,6 +5,7 @@
 #include "store/sqlite.hpp"
 #include "store/too_many_steps.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -68,7 +69,8 @@ struct Statement::Native {
     sqlite3_stmt* handle = nullptr;
     std::optional<std::int64_t> max_steps; ///< Set for untrusted SQL.
     std::int64_t steps_left = 0;
-    sqlite3_destructor_type lifetime = SQLITE_TRANSIENT; // NOLINT(performance-no-int-to-ptr): SQLite's own macro
+    std::vector<std::pair<std::string, int>> named_columns; ///< Asking SQLite for each row costs more than the row.
+    sqlite3_destructor_type lifetime = SQLITE_TRANSIENT;    // NOLINT(performance-no-int-to-ptr): SQLite's own macro
 
     explicit Native(Database::Native& owner) : connection(owner) {}
     Native(const Native&) = delete;
@@ -164,10 +166,15 @@ int Statement::column_index(std::string_view name) const {
 }
 
 int Statement::column_named(std::string_view name) const {
+    std::vector<std::pair<std::string, int>>& known = native_->named_columns;
+    if (const auto found = std::ranges::find(known, name, &std::pair<std::string, int>::first); found != known.end()) {
+        return found->second;
+    }
     const int column = column_index(name);
     if (column < 0) {
         throw Error("a query gives no column named " + std::string(name), "name one of its columns so, with AS");
     }
+    known.emplace_back(name, column);
     return column;
 }
 

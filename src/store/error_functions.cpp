@@ -1,61 +1,14 @@
 #include "store/error_functions.hpp"
 
-#include "catalog/error_signs.hpp"
 #include "catalog/pattern.hpp"
 #include "lostrow/model/text.hpp"
+#include "store/diagnoses.hpp"
 #include "store/sql_values.hpp"
 
-#include <xxhash.h>
-
-#include <array>
-#include <set>
 #include <unordered_map>
 
 namespace lostrow::store {
 namespace {
-
-constexpr std::size_t most_remembered_bytes = std::size_t{16} << 20;
-constexpr std::size_t bytes_of_a_message = 48;
-
-/// What SQL is told of one message.
-struct Diagnosed {
-    catalog::Standing standing = catalog::Standing::unknown;
-    std::string json;
-
-    auto operator<=>(const Diagnosed&) const = default;
-};
-
-std::string diagnosis_json(const catalog::ErrorReading& reading) {
-    Attributes object;
-    object.text("standing", name_of(reading.standing));
-    // The codes around an unknown message say nothing of it.
-    if (reading.standing == catalog::Standing::unknown || reading.standing == catalog::Standing::unknown_code) {
-        return object.to_json();
-    }
-    const catalog::Diagnosis& root = reading.errors.front();
-    Attributes fields;
-    for (const auto& [name, value] : root.fields) {
-        fields.text(name, value);
-    }
-    std::vector<std::string> steps;
-    steps.reserve(root.next.size());
-    for (const catalog::Advice& step : root.next) {
-        steps.push_back(Attributes().text("text", step.text).text("kind", name_of(step.kind)).to_json());
-    }
-    for (const auto& [name, value] : {std::pair<std::string_view, std::string_view>{"cause", root.entry->cause},
-                                      {"code", root.code},
-                                      {"system", root.entry->system},
-                                      {"effect", name_of(root.entry->effect)},
-                                      {"role", name_of(root.entry->role)},
-                                      {"inferred", root.is_inferred ? name_of(root.sign) : ""},
-                                      {"entry", root.entry->place},
-                                      {"meaning", root.meaning}}) {
-        if (!value.empty()) {
-            object.text(name, value);
-        }
-    }
-    return object.json("fields", fields.to_json()).json("next", "[" + join(steps, ",") + "]").to_json();
-}
 
 struct DefectOfVersion {
     std::string json;
@@ -78,7 +31,7 @@ std::string defect_json(const catalog::Defect& defect) {
         .to_json();
 }
 
-/// One connection's. Several rules ask about the same lines, and a task in a retry loop repeats them.
+/// One connection's.
 class Diagnoser {
 public:
     explicit Diagnoser(Database::Native& connection) : connection_(connection) {}
@@ -90,21 +43,12 @@ public:
         return *errors_;
     }
 
-    const Diagnosed& of(std::string_view message) {
-        if (bytes_ > most_remembered_bytes) {
-            by_message_.clear();
-            by_marked_text_.clear();
-            distinct_.clear();
-            bytes_ = 0;
+    std::shared_ptr<const Diagnosed> of(std::string_view message) {
+        if (!diagnoses_) {
+            errors();
+            diagnoses_ = Diagnoses::by(errors_);
         }
-        const XXH64_hash_t hash = XXH3_64bits(message.data(), message.size());
-        if (const auto known = by_message_.find(hash); known != by_message_.end()) {
-            return *known->second;
-        }
-        bytes_ += bytes_of_a_message;
-        const Diagnosed& diagnosed = of_marked(errors().mark(message));
-        by_message_[hash] = &diagnosed;
-        return diagnosed;
+        return diagnoses_->of(message);
     }
 
     const std::vector<DefectOfVersion>& defects_of(std::string_view product, std::string_view version) {
@@ -120,27 +64,9 @@ public:
     }
 
 private:
-    const Diagnosed& of_marked(const catalog::MarkedText& marked) {
-        XXH64_hash_t hash = XXH3_64bits(marked.text.data(), marked.text.size());
-        for (const catalog::Mark& mark : marked.marks) {
-            const std::array place = {reinterpret_cast<std::size_t>(mark.finder), mark.start, mark.code.size()};
-            hash = XXH3_64bits_withSeed(place.data(), sizeof place, hash);
-        }
-        if (const auto known = by_marked_text_.find(hash); known != by_marked_text_.end()) {
-            return *known->second;
-        }
-        const catalog::ErrorReading reading = errors().read(marked);
-        const auto [held, is_new] = distinct_.insert({reading.standing, diagnosis_json(reading)});
-        bytes_ += bytes_of_a_message + (is_new ? held->json.size() : 0);
-        return *(by_marked_text_[hash] = &*held);
-    }
-
     Database::Native& connection_;
     std::shared_ptr<const catalog::ErrorCatalog> errors_;
-    std::set<Diagnosed> distinct_;
-    std::unordered_map<XXH64_hash_t, const Diagnosed*> by_message_;
-    std::unordered_map<XXH64_hash_t, const Diagnosed*> by_marked_text_;
-    std::size_t bytes_ = 0;
+    std::shared_ptr<Diagnoses> diagnoses_;
     std::unordered_map<std::string, std::vector<DefectOfVersion>> defects_;
 };
 
@@ -158,12 +84,12 @@ void with_diagnoser(sqlite3_context* context, const Body& body) {
 
 void diagnose_one(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
     if (sqlite3_value_type(arguments[0]) != SQLITE_NULL) {
-        with_diagnoser(context, [&](Diagnoser& all) { result_text(context, all.of(text_of(arguments[0])).json); });
+        with_diagnoser(context, [&](Diagnoser& all) { result_text(context, all.of(text_of(arguments[0]))->json); });
     }
 }
 
 struct RootSoFar {
-    Diagnosed line;
+    std::shared_ptr<const Diagnosed> line;
     std::int64_t seq = 0;
 };
 
@@ -178,13 +104,13 @@ void diagnose_step(sqlite3_context* context, int /*count*/, sqlite3_value** argu
     }
     with_diagnoser(context, [&](Diagnoser& all) {
         const std::int64_t seq = sqlite3_value_int64(arguments[1]);
-        if (*held != nullptr && (*held)->line.standing == catalog::Standing::has_cause && (*held)->seq <= seq) {
+        if (*held != nullptr && (*held)->line->standing == catalog::Standing::has_cause && (*held)->seq <= seq) {
             return;
         }
-        const Diagnosed& line = all.of(text_of(arguments[0]));
+        const std::shared_ptr<const Diagnosed> line = all.of(text_of(arguments[0]));
         if (*held == nullptr) {
             *held = std::make_unique<RootSoFar>(RootSoFar{line, seq}).release();
-        } else if (std::pair(line.standing, seq) < std::pair((*held)->line.standing, (*held)->seq)) {
+        } else if (std::pair(line->standing, seq) < std::pair((*held)->line->standing, (*held)->seq)) {
             **held = {line, seq};
         }
     });
@@ -194,7 +120,7 @@ void diagnose_end(sqlite3_context* context) {
     RootSoFar** held = root_so_far(context);
     if (const std::unique_ptr<RootSoFar> root(held == nullptr ? nullptr : *held); root) {
         with_diagnoser(context, [&](Diagnoser& /*all*/) {
-            result_text(context, "{\"seq\":" + std::to_string(root->seq) + "," + root->line.json.substr(1));
+            result_text(context, "{\"seq\":" + std::to_string(root->seq) + "," + root->line->json.substr(1));
         });
     }
 }

@@ -39,7 +39,7 @@ EventWriter::EventWriter(Database& db)
       wording_ids_(last_id_in(db, "raw_wording")), forms_(db, "raw_form", 11), subjects_(db, "raw_subject", 4),
       wordings_(db, "raw_wording", 5), occurrences_(db, "raw_occurrence", 8) {}
 
-EventWriter::Parts EventWriter::store_parts(std::int64_t source_id, const PreparedEvent& prepared) {
+std::pair<StoredParts, bool> EventWriter::store_parts(std::int64_t source_id, const PreparedEvent& prepared) {
     const Event& event = prepared.event;
     const auto [form, is_new_form] = form_ids_.of(prepared.form);
     if (is_new_form) {
@@ -52,36 +52,43 @@ EventWriter::Parts EventWriter::store_parts(std::int64_t source_id, const Prepar
         wordings_.add(wording, or_null(event.xid), or_null(event.position), prepared.attrs, event.text);
     }
     if (!prepared.subject) {
-        return {form, std::nullopt, wording};
+        return {{form, 0, wording}, !is_new_wording};
     }
     const auto [subject, is_new_subject] = subject_ids_.of(*prepared.subject);
     if (is_new_subject) {
         subjects_.add(subject, or_null(event.table), or_null(event.target_table), event.table_id);
     }
-    return {form, subject, wording};
+    return {{form, subject, wording}, !is_new_wording};
+}
+
+void EventWriter::add_occurrence(std::int64_t source_id, const Occurrence& one, bool is_from_catalog,
+                                 const StoredParts& parts) {
+    occurrences_.add(source_id, one.line, is_from_catalog, ++number_, one.time, parts.form,
+                     parts.subject == 0 ? std::nullopt : std::optional(parts.subject), parts.wording);
 }
 
 void EventWriter::add_parsed(std::int64_t source_id, Event event) {
     const PreparedEvent prepared(std::move(event), false);
     const std::optional<Stamp>& time = prepared.event.time;
-    const Parts parts = store_parts(source_id, prepared);
-    occurrences_.add(source_id, prepared.event.line, false, ++number_, time ? std::optional(time->local) : std::nullopt,
-                     parts.form, parts.subject, parts.wording);
+    add_occurrence(source_id, {prepared.event.line, time ? std::optional(time->local) : std::nullopt}, false,
+                   store_parts(source_id, prepared).first);
 }
 
-void EventWriter::add_classified(std::int64_t source_id, const std::vector<PreparedEvent>& events,
-                                 const std::vector<Occurrence>& occurrences) {
-    for (const PreparedEvent& event : events) {
+void EventWriter::add_classified(std::int64_t source_id, BlockEvents& events) {
+    for (const PreparedEvent& event : events.prepared) {
         wording_ids_.expect(event.wording);
         subject_ids_.expect(event.subject.value_or(RowKey{}));
     }
-    std::vector<Parts> stored(events.size());
-    for (const Occurrence& one : occurrences) {
-        Parts& parts = stored[one.event];
-        if (parts.form == 0) {
-            parts = store_parts(source_id, events[one.event]);
+    for (const Occurrence& one : events.occurrences) {
+        EventMessage& message = events.messages[one.message];
+        if (message.parts.form == 0) {
+            const auto [parts, is_repeated] = store_parts(source_id, events.prepared[message.event]);
+            message.parts = parts;
+            if (is_repeated && message.key) {
+                repeated_.add(*message.key, parts);
+            }
         }
-        occurrences_.add(source_id, one.line, true, ++number_, one.time, parts.form, parts.subject, parts.wording);
+        add_occurrence(source_id, one, true, message.parts);
     }
 }
 
@@ -92,6 +99,7 @@ void EventWriter::finish_file() {
     for (RowIds* ids : {&form_ids_, &subject_ids_, &wording_ids_}) {
         ids->forget();
     }
+    repeated_.forget();
     number_ = 0;
 }
 

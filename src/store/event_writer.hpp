@@ -2,7 +2,7 @@
 
 #include "lostrow/model/event.hpp"
 #include "store/batch_insert.hpp"
-#include "store/row_ids.hpp"
+#include "store/repeated_messages.hpp"
 
 namespace lostrow::store {
 
@@ -17,11 +17,24 @@ struct PreparedEvent {
     RowKey wording;
 };
 
-/// A line that says what an event does.
+/// One of a block's different messages that make an event.
+struct EventMessage {
+    StoredParts parts;
+    std::size_t event = 0;     ///< Until it has parts: its place in a list of prepared events.
+    std::optional<RowKey> key; ///< If its parts say all that classifying it does.
+};
+
+/// A line that has one of them.
 struct Occurrence {
     std::int64_t line = 0;
     std::optional<Micros> time;
-    std::size_t event = 0; ///< Its place in a list.
+    std::size_t message = 0; ///< Its place in a list.
+};
+
+struct BlockEvents {
+    std::vector<PreparedEvent> prepared;
+    std::vector<EventMessage> messages;
+    std::vector<Occurrence> occurrences;
 };
 
 /// Writes events to the tables of event_tables.sql, one file after another.
@@ -30,19 +43,18 @@ public:
     explicit EventWriter(Database& db);
 
     void add_parsed(std::int64_t source_id, Event event);
-    void add_classified(std::int64_t source_id, const std::vector<PreparedEvent>& events,
-                        const std::vector<Occurrence>& occurrences);
+    void add_classified(std::int64_t source_id, BlockEvents& events);
     void finish_file();
 
+    /// Of the file that is being written.
+    const RepeatedMessages& repeated() const { return repeated_; }
+
 private:
-    struct Parts {
-        std::int64_t form = 0;
-        std::optional<std::int64_t> subject;
-        std::int64_t wording = 0;
-    };
+    /// Also whether its wording was stored before.
+    std::pair<StoredParts, bool> store_parts(std::int64_t source_id, const PreparedEvent& prepared);
+    void add_occurrence(std::int64_t source_id, const Occurrence& one, bool is_from_catalog, const StoredParts& parts);
 
-    Parts store_parts(std::int64_t source_id, const PreparedEvent& prepared);
-
+    RepeatedMessages repeated_;
     RowIds form_ids_;
     RowIds subject_ids_;
     RowIds wording_ids_;

@@ -18,13 +18,13 @@ RowKey key_of_row(std::initializer_list<std::int64_t> numbers, std::initializer_
     return {hash.low64, hash.high64};
 }
 
-RowIds::Slot& RowIds::slot_for(const RowKey& key) {
+std::size_t RowIds::place_of(const RowKey& key) const {
     const std::size_t last = slots_.size() - 1;
     std::size_t at = key.low & last;
     while (slots_[at].id != 0 && slots_[at].key != key) {
         at = (at + 1) & last;
     }
-    return slots_[at];
+    return at;
 }
 
 void RowIds::make_room() {
@@ -36,7 +36,7 @@ void RowIds::make_room() {
     }
     for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 4))) {
         if (slot.id != 0) {
-            slot_for(slot.key) = slot;
+            slots_[place_of(slot.key)] = slot;
         }
     }
 }
@@ -45,7 +45,7 @@ std::pair<std::int64_t, bool> RowIds::of(const RowKey& key) {
     if (used_ * 4 >= slots_.size() * 3) {
         make_room();
     }
-    Slot& slot = slot_for(key);
+    Slot& slot = slots_[place_of(key)];
     const bool is_new = slot.id == 0;
     if (is_new) {
         slot = {key, ++last_};

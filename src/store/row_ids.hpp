@@ -25,6 +25,8 @@ public:
 
     /// Also whether the id is new.
     std::pair<std::int64_t, bool> of(const RowKey& key);
+    /// 0 if it has none.
+    std::int64_t find(const RowKey& key) const { return slots_[place_of(key)].id; }
     /// Starts to fetch what `of` will read, which in a large table is rarely in the processor's cache.
     void expect(const RowKey& key) const { __builtin_prefetch(&slots_[key.low & (slots_.size() - 1)]); }
     void forget();
@@ -36,7 +38,7 @@ private:
     };
     static constexpr std::size_t fewest_slots = 256;
 
-    Slot& slot_for(const RowKey& key);
+    std::size_t place_of(const RowKey& key) const;
     void make_room();
 
     std::vector<Slot> slots_{fewest_slots};

@@ -6,6 +6,10 @@
 
 namespace lostrow::store {
 
+bool is_temporary(Database& db) {
+    return db.native().path.empty();
+}
+
 std::string path_for_second_reader(Database& db) {
     const Database::Native& connection = db.native();
     const bool has_one_thread =

@@ -16,13 +16,13 @@ SourceWriter::SourceWriter(Database& db, const catalog::Catalog& catalog, const 
       block_data_(db.prepare("INSERT INTO block_data VALUES (?, ?, ?)")),
       block_words_(db.prepare("INSERT INTO block_words VALUES (?, ?)")),
       description_(db.prepare("UPDATE source SET task = ?, host = ?, attrs = ? WHERE id = ?")),
-      pool_(options.threads, [&catalog, indexes_words = options.indexes_words,
+      pool_(options.threads, [&catalog, &repeated = events_.repeated(), indexes_words = options.indexes_words,
                               packing = db.native().path.empty() ? Packing::quick : Packing::small](BlockJob& job) {
           job.block.pack(job.packed, packing);
           if (indexes_words) {
               build_word_filter({job.block.text(), job.block.separate_text()}, job.words);
           }
-          classify_block(catalog, job.format, job.block, job.classified);
+          classify_block(catalog, job.format, job.block, repeated, job.classified);
       }) {}
 
 void SourceWriter::begin(std::int64_t source_id, const formats::Format& format) {
@@ -83,7 +83,7 @@ std::unique_ptr<SourceWriter::BlockJob> SourceWriter::write_oldest_block() {
     const std::int64_t id = db_.last_insert_id();
     block_data_.run(id, Blob{job->packed.text}, Blob{job->packed.layout});
     block_words_.run(id, Blob{job->words});
-    events_.add_classified(source_id_, job->classified.events, job->classified.occurrences);
+    events_.add_classified(source_id_, job->classified.events);
     templates_.merge(job->classified.templates);
     job->block.clear();
     return job;

@@ -95,8 +95,8 @@ std::optional<Doubt> doubt_from_holes(const rules::Rule& rule, const TaskLogs& l
 
 } // namespace
 
-Sight::Sight(Investigation& investigation, const Suspect& suspect, const Coverage& coverage)
-    : suspect_(suspect), coverage_(coverage), tasks_(logs_in_question(investigation, suspect, coverage)),
+Sight::Sight(Investigation& investigation, const Suspect& suspect, const Coverage& coverage, const RowClock& clock)
+    : suspect_(suspect), coverage_(coverage), tasks_(logs_in_question(investigation, suspect, coverage, clock)),
       products_with_whole_files_(
           investigation.db().texts("SELECT DISTINCT product FROM source WHERE status IN ('read', 'partial') "
                                    "AND id NOT IN (SELECT source_id FROM source_excerpt)")),

@@ -17,8 +17,8 @@ struct Doubt {
 /// What the files of a case could have shown, for one question. docs/ruled-out.md gives the conditions.
 class Sight {
 public:
-    /// Keeps the last two by reference.
-    Sight(Investigation& investigation, const Suspect& suspect, const Coverage& coverage);
+    /// Keeps the suspect and the coverage by reference.
+    Sight(Investigation& investigation, const Suspect& suspect, const Coverage& coverage, const RowClock& clock);
 
     /// A check that found nothing stays ruled out only if the files would have shown what the rule looks for.
     void judge(const rules::Rule& rule, Check& check) const;

@@ -1,6 +1,5 @@
 #include "analysis/sight/task_logs.hpp"
 
-#include "analysis/time/row_clock.hpp"
 #include "lostrow/analysis/investigation.hpp"
 
 #include <algorithm>
@@ -47,7 +46,8 @@ std::vector<MutedComponent> muted_in(store::Database& db, std::int64_t lane) {
 
 } // namespace
 
-std::vector<TaskLogs> logs_in_question(Investigation& investigation, const Suspect& suspect, const Coverage& coverage) {
+std::vector<TaskLogs> logs_in_question(Investigation& investigation, const Suspect& suspect, const Coverage& coverage,
+                                       const RowClock& clock) {
     std::map<std::int64_t, const TaskCoverage*> covered;
     for (const TaskCoverage& task : coverage.tasks) {
         covered[task.lane] = &task;
@@ -72,7 +72,7 @@ std::vector<TaskLogs> logs_in_question(Investigation& investigation, const Suspe
                                     first ? std::optional(Stretch{*first, row.integer("last_us")}) : std::nullopt,
                                     row.is_true("is_excerpt"), row.is_true("is_witness")});
     }
-    RowClock row_clock(investigation, coverage);
+    RowClock row_clock(investigation, clock);
     for (TaskLogs& logs : all) {
         place_question(investigation.clocks(), row_clock, suspect, logs);
         logs.muted = muted_in(investigation.db(), logs.lane);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/time/row_clock.hpp"
 #include "lostrow/analysis/coverage.hpp"
 
 namespace lostrow::analysis::sight {
@@ -40,6 +41,7 @@ struct TaskLogs {
 };
 
 /// Points into `coverage`.
-std::vector<TaskLogs> logs_in_question(Investigation& investigation, const Suspect& suspect, const Coverage& coverage);
+std::vector<TaskLogs> logs_in_question(Investigation& investigation, const Suspect& suspect, const Coverage& coverage,
+                                       const RowClock& clock);
 
 } // namespace lostrow::analysis::sight

@@ -2,6 +2,8 @@
 
 #include "lostrow/analysis/investigation.hpp"
 
+#include <limits>
+
 namespace lostrow::analysis::states {
 namespace {
 
@@ -30,6 +32,44 @@ private:
 
     const store::Clocks& clocks_;
     std::map<std::string, File, std::less<>> files_;
+};
+
+/// Reads a lane's errors from its last one back, as far as they are asked for.
+class ErrorReader {
+public:
+    explicit ErrorReader(Investigation& investigation)
+        : place_in_(investigation), page_(investigation.db().prepare(R"(
+            SELECT seq, file, line, time FROM events WHERE seq IN (
+                SELECT e.seq FROM event_tally t CROSS JOIN event_row e
+                WHERE t.lane = ?1 AND t.severity = 'error' AND e.seq IN (
+                    SELECT seq FROM event WHERE kind = t.kind AND lane = ?1 AND severity = 'error' AND seq < ?2
+                    ORDER BY seq DESC LIMIT ?3)
+                ORDER BY e.seq DESC LIMIT ?3)
+            ORDER BY seq DESC)")) {}
+
+    std::optional<Place> before(std::int64_t lane, std::size_t later) {
+        constexpr std::size_t most_errors = 20'000; // Those before them do not tell why a run ended.
+        Read& read = lanes_[lane];
+        while (later >= read.errors.size() && later < most_errors && read.has_more) {
+            read.has_more = false;
+            for (page_.with(lane, read.seq, std::ssize(read.errors) + 16); page_.step(); read.has_more = true) {
+                read.errors.push_back(place_in_(page_));
+                read.seq = page_.integer("seq");
+            }
+        }
+        return later < std::min(read.errors.size(), most_errors) ? std::optional(read.errors[later]) : std::nullopt;
+    }
+
+private:
+    struct Read {
+        std::vector<Place> errors; ///< The latest first.
+        std::int64_t seq = std::numeric_limits<std::int64_t>::max();
+        bool has_more = true;
+    };
+
+    PlaceReader place_in_;
+    store::Statement page_;
+    std::map<std::int64_t, Read> lanes_;
 };
 
 Ending ending_in(const store::Statement& row) {
@@ -63,17 +103,9 @@ std::map<std::int64_t, History> read_histories(Investigation& investigation) {
                                                        .ending = ending_in(row)});
     }
     add_log_endings(db, place_in, histories);
-    // A run's last errors tell why it ended. Those before them, which may be millions, do not.
-    for (store::Statement row = db.query(R"(
-             SELECT lane, file, line, time FROM events WHERE seq IN (
-                 SELECT seq FROM (SELECT seq, row_number() OVER (PARTITION BY lane ORDER BY seq DESC) AS recency
-                                  FROM event WHERE severity = 'error'
-                                    AND kind IN (SELECT kind FROM event_tally WHERE severity = 'error')) WHERE recency <= 20000)
-             ORDER BY seq)");
-         row.step();) {
-        if (const auto history = histories.find(row.integer("lane")); history != histories.end()) {
-            history->second.errors.push_back(place_in(row));
-        }
+    const auto errors = std::make_shared<ErrorReader>(investigation);
+    for (auto& [lane, history] : histories) {
+        history.error_before = [errors, id = lane](std::size_t later) { return errors->before(id, later); };
     }
     return histories;
 }

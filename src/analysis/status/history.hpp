@@ -2,6 +2,7 @@
 
 #include "lostrow/analysis/status.hpp"
 
+#include <functional>
 #include <map>
 
 /// What the files show of each task's state, as it was read.
@@ -34,7 +35,9 @@ struct Run {
 
 struct History {
     std::vector<Run> runs;
-    std::vector<Place> errors; ///< In order.
+    /// The error that this many others follow; nothing past the earliest. They may be millions, so each is read on
+    /// demand.
+    std::function<std::optional<Place>(std::size_t later)> error_before;
 };
 
 /// A row of the table `listed_state`.
@@ -45,7 +48,7 @@ struct Listing {
     std::optional<Moment> since;
 };
 
-/// By lane. Only lanes with a run are there.
+/// By lane. Only lanes with a run are there. They must not outlive the investigation.
 std::map<std::int64_t, History> read_histories(Investigation& investigation);
 /// The last of each task, by product and task.
 std::map<std::pair<std::string, std::string>, Listing> read_listings(Investigation& investigation);

@@ -31,7 +31,8 @@ std::string with_time(std::string_view preposition, const std::optional<Moment>&
 /// The errors that lead up to the end of a run, in order.
 std::vector<Place> last_errors(const History& history, const Run& run, Micros longest_wait) {
     std::vector<Place> cascade;
-    for (const Place& error : std::views::reverse(history.errors)) {
+    for (std::size_t later = 0; const std::optional<Place> found = history.error_before(later); ++later) {
+        const Place& error = *found;
         const Micros before_end = between(error.time, run.end.time);
         if (before_end < -longest_pause_in_cascade || (before_end < 0 && &run != &history.runs.back())) {
             continue;

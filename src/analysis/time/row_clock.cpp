@@ -66,6 +66,16 @@ std::optional<Micros> first_offset(Micros most, const Holds& holds) {
 RowClock::RowClock(Investigation& investigation, const Coverage& coverage)
     : investigation_(investigation), coverage_(coverage) {}
 
+RowClock::RowClock(Investigation& investigation, const RowClock& earlier)
+    : investigation_(investigation), coverage_(earlier.coverage_), tracks_(earlier.tracks_),
+      partial_witnesses_(earlier.partial_witnesses_) {}
+
+void RowClock::read_tasks() {
+    for (const TaskCoverage& task : coverage_.tasks) {
+        track_of(task.lane);
+    }
+}
+
 /// UTC where the task's zone is known, so that a change of clocks is no change of lag.
 Micros RowClock::on_axis(const Track& track, const Moment& time) const {
     if (track.logs == nullptr || !track.logs->utc_offset) {
@@ -119,7 +129,8 @@ void RowClock::read_samples(Track& track, std::int64_t lane) {
     for (store::Statement row = investigation_.db().query(
              R"(SELECT g.seq, g.kind, g.read_lag_us, g.write_lag_us, g.age_us, e.utc_us,
                        coalesce(e.local_us, g.own_us) AS local_us,
-                       p.lane AS peer_lane, p.local_us AS peer_us, p.utc_us AS peer_utc_us
+                       (SELECT lane FROM event_group WHERE id = p.group_id) AS peer_lane,
+                       p.local_us AS peer_us, p.utc_us AS peer_utc_us
                 FROM lag_sample g CROSS JOIN event e ON e.seq = g.seq LEFT JOIN event_row p ON p.seq = g.peer_seq
                 WHERE g.lane = ? AND coalesce(e.local_us, g.own_us) NOT NULL ORDER BY g.seq, g.kind)",
              lane);
@@ -174,8 +185,9 @@ RowClock::Track* RowClock::upstream_of(const Track& track) {
 
 /// A track that is still being read is up to date at every time, which ends a circle of peers.
 RowClock::Track& RowClock::track_of(std::int64_t lane) {
-    const auto [slot, is_new] = tracks_.try_emplace(lane);
-    Track& track = slot->second;
+    std::shared_ptr<Track>& slot = tracks_[lane];
+    const bool is_new = slot == nullptr;
+    Track& track = *(is_new ? slot = std::make_shared<Track>() : slot);
     if (is_new) {
         const auto logs = std::ranges::find(coverage_.tasks, lane, &TaskCoverage::lane);
         track.logs = logs != coverage_.tasks.end() ? &*logs : nullptr;

@@ -4,6 +4,7 @@
 #include "lostrow/analysis/coverage.hpp"
 
 #include <map>
+#include <memory>
 #include <set>
 
 namespace lostrow::analysis {
@@ -34,6 +35,11 @@ class RowClock {
 public:
     /// Both must outlive it.
     RowClock(Investigation& investigation, const Coverage& coverage);
+    /// Shares what `earlier` has read so far. It reads the rest from `investigation`, which may be another thread's.
+    RowClock(Investigation& investigation, const RowClock& earlier);
+
+    /// Reads each task of the coverage now.
+    void read_tasks();
 
     /// `committed` is as `Suspect::at`. The stretch of a log that matters to a row is `earliest` to `latest`.
     Passage passage(const TaskCoverage& task, LossStage stage, const Moment& committed);
@@ -65,7 +71,7 @@ private:
 
     Investigation& investigation_;
     const Coverage& coverage_;
-    std::map<std::int64_t, Track> tracks_;
+    std::map<std::int64_t, std::shared_ptr<Track>> tracks_; ///< None changes once it is read.
     std::map<std::string, Track*, std::less<>> by_name_;
     std::set<std::int64_t> partial_witnesses_;
 };

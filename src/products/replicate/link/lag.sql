@@ -3,10 +3,11 @@
 
 -- Target latency includes source latency. A reading of years is a clock that was never set.
 INSERT INTO lag_sample (lane, seq, kind, read_lag_us, write_lag_us, side)
+WITH reading AS MATERIALIZED (
+    SELECT lane, seq, CAST(attrs ->> 'source_seconds' AS REAL) AS source, CAST(attrs ->> 'target_seconds' AS REAL) AS target
+    FROM events WHERE kind = 'latency' AND product = 'replicate')
 SELECT lane, seq, 'latency', round(source * 1e6), round(target * 1e6), iif(2 * source > target, 'source', 'target')
-FROM (SELECT lane, seq, CAST(attrs ->> 'source_seconds' AS REAL) AS source, CAST(attrs ->> 'target_seconds' AS REAL) AS target
-      FROM events WHERE kind = 'latency' AND product = 'replicate')
-WHERE max(source, target) < 1e8;
+FROM reading WHERE max(source, target) < 1e8;
 
 INSERT INTO lag_sample (lane, seq, kind, write_lag_us)
 SELECT lane, seq, 'latency', 1000000 * (attrs ->> 'latency_seconds') FROM events

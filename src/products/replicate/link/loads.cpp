@@ -1,5 +1,7 @@
+#include "lostrow/model/names.hpp"
 #include "lostrow/model/text.hpp"
 #include "products/replicate/link/steps.hpp"
+#include "store/batch_insert.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,6 +14,23 @@ namespace lostrow::link::replicate {
 namespace {
 
 enum Count : std::uint8_t { sent, received, transferred };
+
+enum class LoadEvent : std::uint8_t {
+    started,
+    initializing,
+    segment_started,
+    restarted,
+    unloaded,
+    all_received,
+    finished,
+    run_start,
+    cut
+};
+constexpr std::array<std::string_view, 9> names_of(LoadEvent /*tag*/) {
+    return {"load.started",   "load.initializing", "load.segment_started",
+            "load.restarted", "load.unloaded",     "load.received",
+            "load.finished",  "run.start",         "log.cut"};
+}
 
 struct LoadLine {
     std::int64_t seq = 0;
@@ -26,8 +45,11 @@ struct LoadLine {
 LoadLine load_line(std::int64_t seq, std::string_view attrs) {
     const auto number = [&](std::string_view label) -> std::optional<std::int64_t> {
         const std::size_t at = attrs.find(label);
-        const std::string_view rest = at == std::string_view::npos ? "" : attrs.substr(at + label.size());
-        return parse_integer(rest.substr(0, rest.find_first_of(",}")));
+        if (at == std::string_view::npos) {
+            return std::nullopt;
+        }
+        const std::string_view rest = attrs.substr(at + label.size());
+        return parse_integer(rest.substr(0, std::min(rest.find(','), rest.find('}'))));
     };
     return {seq,
             number(R"("segment":)").value_or(0),
@@ -86,28 +108,28 @@ struct TableLoads {
 
 class LoadFinder {
 public:
-    LoadFinder(store::Database& db, std::int64_t lane)
-        : insert_(db.prepare("INSERT INTO table_load VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")), lane_(lane) {}
+    LoadFinder(store::BatchInsert& loads, std::int64_t lane) : loads_(loads), lane_(lane) {}
 
     void note_run_start(std::int64_t seq) { run_seq_ = seq; }
     void note_cut(std::int64_t seq) { cut_seq_ = seq; }
 
-    void see(std::string_view kind, const std::string& name, const LoadLine& line) {
+    void see(LoadEvent kind, const std::string& name, const LoadLine& line) {
         TableLoads& table = tables_[name];
         write_if(name, table, [&](const Attempt& attempt) { return attempt.seq < run_seq_; });
-        if (kind == "load.started") {
+        if (kind == LoadEvent::started) {
             write_if(name, table, [](const Attempt&) { return true; });
             begin(table, line, false).parts[0].subtask = line.subtask;
-        } else if (kind == "load.initializing") {
+        } else if (kind == LoadEvent::initializing) {
             write_if(name, table,
                      [&](const Attempt& attempt) { return !attempt.is_segmented || &attempt != &table.open.back(); });
             begin(table, line, true);
-        } else if (kind == "load.segment_started") {
+        } else if (kind == LoadEvent::segment_started) {
             start_segment(name, table, line);
-        } else if (kind == "load.restarted") {
+        } else if (kind == LoadEvent::restarted) {
             abandon(table, line);
         } else {
-            count(name, table, kind == "load.unloaded" ? sent : (kind == "load.received" ? received : transferred),
+            count(name, table,
+                  kind == LoadEvent::unloaded ? sent : (kind == LoadEvent::all_received ? received : transferred),
                   line);
         }
     }
@@ -209,15 +231,13 @@ private:
 
     template <class Test>
     void write_if(const std::string& name, TableLoads& table, const Test& test) {
-        std::vector<Attempt> kept;
-        for (Attempt& attempt : table.open) {
-            if (test(attempt)) {
+        std::erase_if(table.open, [&](const Attempt& attempt) {
+            const bool is_over = test(attempt);
+            if (is_over) {
                 write(name, table, attempt);
-            } else {
-                kept.push_back(std::move(attempt));
             }
-        }
-        table.open = std::move(kept);
+            return is_over;
+        });
     }
 
     void write(const std::string& name, TableLoads& table, const Attempt& attempt) {
@@ -240,50 +260,78 @@ private:
             witness != nullptr ? *witness : (attempt.parts.empty() ? none : attempt.parts.begin()->second);
         const bool finished = attempt.has_total ||
                               attempt.all_parts([](const Part& part) { return part.counts[transferred].has_value(); });
-        insert_.run(lane_, name, attempt.number, attempt.seq, attempt.last_seq, sums[sent], sums[received],
-                    sums[received] ? std::optional(static_cast<std::int64_t>(skipped)) : std::nullopt,
-                    sums[transferred], attempt.is_segmented ? std::optional(attempt.segments) : std::nullopt,
-                    attempt.started, finished, cut_seq_ > attempt.seq, store::or_null(shown.mismatch()),
-                    shown.seqs[sent], shown.seqs[received], shown.seqs[transferred]);
+        loads_.add(lane_, name, attempt.number, attempt.seq, attempt.last_seq, sums[sent], sums[received],
+                   sums[received] ? std::optional(static_cast<std::int64_t>(skipped)) : std::nullopt, sums[transferred],
+                   attempt.is_segmented ? std::optional(attempt.segments) : std::nullopt, attempt.started, finished,
+                   cut_seq_ > attempt.seq, store::or_null(shown.mismatch()), shown.seqs[sent], shown.seqs[received],
+                   shown.seqs[transferred]);
         table.last_counts = shown.counts;
         table.last_was_segmented = attempt.is_segmented;
     }
 
-    store::Statement insert_;
+    store::BatchInsert& loads_;
     std::int64_t lane_;
     std::int64_t run_seq_ = 0;
     std::int64_t cut_seq_ = 0;
     std::unordered_map<std::string, TableLoads> tables_;
 };
 
+/// A lane's events of one kind, and what pairs them.
+struct WatchedGroup {
+    LoadEvent kind;
+    LoadFinder* finder;
+};
+
 } // namespace
 
 void find_loads(const StepInput& input) {
     store::Database& db = input.db;
-    const std::vector<std::string> after_holes =
-        db.texts("SELECT s.id FROM hole h JOIN source s ON s.file = h.end_file WHERE h.file != h.end_file");
-    std::set<std::string, std::less<>> unseen_after_holes(after_holes.begin(), after_holes.end());
-    store::Statement row = db.prepare(R"(
-        SELECT e.seq, e.kind, e.table_name, e.source_id, w.attrs FROM event e CROSS JOIN raw_wording w ON w.id = e.wording
-        WHERE e.seq IN (SELECT seq FROM event WHERE lane = ? AND kind IN (
-            'load.started', 'load.initializing', 'load.segment_started', 'load.restarted', 'load.unloaded',
-            'load.received', 'load.finished', 'run.start', 'log.cut'))
-        ORDER BY e.seq)");
-    for (store::Statement lane = db.query("SELECT id FROM lane WHERE product = 'replicate'"); lane.step();) {
-        LoadFinder finder(db, lane.integer(0));
-        for (row.with(lane.integer(0)); row.step();) {
-            const std::string_view kind = row.text(1);
-            if (kind == "log.cut" || (!unseen_after_holes.empty() && unseen_after_holes.erase(row.string(3)) > 0)) {
-                finder.note_cut(row.integer(0));
-            }
-            if (kind == "run.start") {
-                finder.note_run_start(row.integer(0));
-            } else if (kind != "log.cut" && !row.is_null(2)) {
-                finder.see(kind, row.string(2), load_line(row.integer(0), row.text(4)));
-            }
+    store::BatchInsert loads(db, "table_load", 17);
+    std::map<std::int64_t, LoadFinder> finders;
+    std::unordered_map<std::int64_t, WatchedGroup> groups;
+    std::vector<std::string> group_ids;
+    for (store::Statement group = db.query(
+             "SELECT g.* FROM event_group g JOIN lane l ON l.id = g.lane WHERE l.product = 'replicate' AND g.lane IN "
+             "(SELECT lane FROM event_group WHERE kind GLOB 'load.*')");
+         group.step();) {
+        if (const auto kind = from_name<LoadEvent>(group.text("kind"))) {
+            const std::int64_t lane = group.integer("lane");
+            groups[group.integer("id")] = {*kind, &finders.try_emplace(lane, loads, lane).first->second};
+            group_ids.push_back(group.string("id"));
         }
+    }
+    std::set<std::int64_t> unseen_after_holes;
+    for (store::Statement file =
+             db.query("SELECT s.id FROM hole h JOIN source s ON s.file = h.end_file WHERE h.file != h.end_file");
+         file.step();) {
+        unseen_after_holes.insert(file.integer(0));
+    }
+    // Passing over other events costs a tenth of what it does to seek these by the index and sort them.
+    for (store::Statement row = db.query(R"(
+             WITH watched AS (SELECT value FROM json_each(?))
+             SELECT e.seq, e.group_id, e.table_name, e.source_id, w.attrs
+             FROM event_row e CROSS JOIN raw_wording w ON w.id = e.wording
+             WHERE +e.group_id IN watched
+               AND e.seq BETWEEN (SELECT min((SELECT min(seq) FROM event_row WHERE group_id = value)) FROM watched)
+                             AND (SELECT max((SELECT max(seq) FROM event_row WHERE group_id = value)) FROM watched)
+             ORDER BY e.seq)",
+                                         "[" + join(group_ids, ",") + "]");
+         row.step();) {
+        const auto [kind, finder] = groups.at(row.integer(1));
+        const std::int64_t seq = row.integer(0);
+        if (kind == LoadEvent::cut || (!unseen_after_holes.empty() && unseen_after_holes.erase(row.integer(3)) > 0)) {
+            finder->note_cut(seq);
+        }
+        if (kind == LoadEvent::run_start) {
+            finder->note_run_start(seq);
+        } else if (kind != LoadEvent::cut && !row.is_null(2)) {
+            finder->see(kind, row.string(2), load_line(seq, row.text(4)));
+        }
+    }
+    for (auto& [lane, finder] : finders) {
         finder.finish();
     }
+    loads.flush();
 }
 
 } // namespace lostrow::link::replicate

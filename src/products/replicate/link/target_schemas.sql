@@ -5,13 +5,16 @@
 -- if the logs hold a load from its start, and so name every source table, and just one of those has that name.
 INSERT OR IGNORE INTO table_alias (target_name, source_name)
 WITH named AS MATERIALIZED (
-    SELECT DISTINCT r.table_name, r.target_table, r.table_id NOT NULL AS has_id
-    FROM source s CROSS JOIN raw_event r ON r.source_id = s.id
-    WHERE s.product = 'replicate' AND r.kind IN ('load.started', 'load.initializing', 'table.listed',
-        'error.statement', 'table.no_key', 'table.key_used', 'apply.one_by_one', 'apply.zero_rows')
-      AND (r.table_name NOT NULL OR r.target_table NOT NULL)
-      AND EXISTS (SELECT 1 FROM raw_wording WHERE attrs GLOB '*fresh start*' AND attrs ->> 'mode' = 'fresh start'
-                                              AND attrs ->> 'scope' LIKE 'full load%')
+    SELECT DISTINCT table_name, target_table, table_id NOT NULL AS has_id FROM raw_subject
+    WHERE (table_name NOT NULL OR target_table NOT NULL) AND id IN (
+        SELECT o.subject FROM source s CROSS JOIN raw_occurrence o ON o.source_id = s.id
+        WHERE s.product = 'replicate' AND +o.form IN (
+            SELECT id FROM raw_form WHERE kind IN ('load.started', 'load.initializing', 'table.listed',
+                'error.statement', 'table.no_key', 'table.key_used', 'apply.one_by_one', 'apply.zero_rows')))
+    -- Unlike a condition, a limit of 0 spares the search through the events.
+    LIMIT iif(EXISTS (SELECT 1 FROM raw_form WHERE kind IN ('run.start', 'run.requested')) AND EXISTS (
+        SELECT 1 FROM raw_wording WHERE attrs GLOB '*fresh start*' AND attrs ->> 'mode' = 'fresh start'
+                                    AND attrs ->> 'scope' LIKE 'full load%'), -1, 0)
 ), loaded AS MATERIALIZED (
     SELECT min(table_name) AS name, lower(substr(table_name, instr(table_name, '.') + 1)) AS bare
     FROM named WHERE has_id AND table_name GLOB '*.*' GROUP BY 2 HAVING min(table_name) = max(table_name)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "store/row_ids.hpp"
+
+#include <mutex>
+#include <optional>
+
+namespace lostrow::store {
+
+/// An event's ids in raw_form, raw_subject and raw_wording. `form` is 0 until it is stored.
+struct StoredParts {
+    std::int64_t form = 0;
+    std::int64_t subject = 0; ///< 0 if it has none.
+    std::int64_t wording = 0;
+};
+
+/// A bounded number of the messages that a file repeats, with their stored parts. The thread that writes adds to it,
+/// so that those which classify later blocks need not read these messages again.
+class RepeatedMessages {
+public:
+    std::optional<StoredParts> find(const RowKey& message) const;
+    void add(const RowKey& message, const StoredParts& parts);
+    void forget();
+
+private:
+    mutable std::mutex mutex_;
+    RowIds places_;
+    std::vector<StoredParts> parts_;
+};
+
+} // namespace lostrow::store
