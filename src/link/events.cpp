@@ -31,9 +31,8 @@ void write_events_and_spans(const StepInput& input, LinkedRows& rows) {
         sighting.thread = form.thread;
         NamedTable* table = tables.resolve(event->names, sighting.lane);
         sighting.table = table == nullptr ? std::string_view() : table->name;
-        rows.add(sighting.seq, sighting.lane, *event, form,
-                 table != nullptr ? table : parts.table_named(spans.lent_table(sighting)));
-        spans.see(sighting);
+        const std::string_view lent = spans.see(sighting);
+        rows.add(sighting.seq, sighting.lane, *event, form, table != nullptr ? table : parts.table_named(lent));
     }
     spans.finish();
     lanes.finish();

@@ -58,7 +58,6 @@ void LinkedRows::finish() {
         db_.run("INSERT INTO span_kind VALUES (?, ?)", id, name);
     }
     db_.execute("CREATE INDEX event_by_group ON event_row (group_id)");
-    db_.execute("CREATE INDEX span_by_kind ON span (kind_id, seq)");
 }
 
 } // namespace lostrow::link

@@ -10,7 +10,7 @@
 
 namespace lostrow::link {
 
-/// Writes the linked events and spans, with their kinds and tallies, and indexes them at the end.
+/// Writes the linked events and spans, with their kinds and tallies, and indexes the events at the end.
 class LinkedRows {
 public:
     explicit LinkedRows(store::Database& db);

@@ -3,6 +3,7 @@
 #include "lostrow/model/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lostrow::link {
 namespace {
@@ -51,29 +52,26 @@ const SpanTracker::Key& SpanTracker::key_of(const catalog::SpanKind& kind, const
     return key_;
 }
 
-std::string_view SpanTracker::lent_table(const Sighting& event) const {
+void SpanTracker::borrow_table(const OpenSpans& spans, const Sighting& event) {
+    if (const auto latest = spans.latest.find(event.thread); latest != spans.latest.end()) {
+        const Held& held = is_whole(latest->second) ? spans.whole : spans.partial;
+        if (const auto span = held.find(latest->second); span != held.end()) {
+            lent_ = span->second.table;
+        }
+    }
+}
+
+std::string_view SpanTracker::see(const Sighting& event) {
     const auto roles = roles_.find(event.kind);
     if (roles == roles_.end()) {
         return {};
     }
+    lent_.reset();
     for (const auto& [role, index] : roles->second) {
-        const auto spans = role == Role::borrows ? open_.find({index, event.lane}) : open_.end();
-        if (spans == open_.end() || !spans->second.latest.contains(event.thread)) {
-            continue;
+        const auto spans = role == Role::borrows && !lent_ ? open_.find({index, event.lane}) : open_.end();
+        if (spans != open_.end()) {
+            borrow_table(spans->second, event);
         }
-        const Key& key = spans->second.latest.find(event.thread)->second;
-        const std::map<Key, Span>& held = is_whole(key) ? spans->second.whole : spans->second.partial;
-        if (const auto span = held.find(key); span != held.end()) {
-            return span->second.table;
-        }
-    }
-    return {};
-}
-
-void SpanTracker::see(const Sighting& event) {
-    const auto roles = roles_.find(event.kind);
-    if (roles == roles_.end()) {
-        return;
     }
     for (const auto& [role, index] : roles->second) {
         const catalog::SpanKind& kind = kinds_[index];
@@ -86,47 +84,63 @@ void SpanTracker::see(const Sighting& event) {
             end(spans->second, key_of(kind, event, role), event.seq, role == Role::closes ? "closed" : "broken");
         }
     }
+    return lent_ ? *lent_ : std::string_view();
 }
 
 void SpanTracker::open(const catalog::SpanKind& kind, OpenSpans& spans, const Key& key, const Sighting& event) {
     if (!kind.lends_table.empty()) {
-        spans.latest[std::string(event.thread)] = key;
+        const auto latest = spans.latest.find(event.thread);
+        (latest != spans.latest.end() ? latest->second : spans.latest[std::string(event.thread)]) = key;
     }
-    std::map<Key, Span>& held = is_whole(key) ? spans.whole : spans.partial;
-    Span span{.kind = kind.kind,
-              .seq = event.seq,
-              .ending = "open",
-              .key = join(key, "/"),
-              .table = std::string(event.table)};
+    Held& held = is_whole(key) ? spans.whole : spans.partial;
+    std::int64_t seq = event.seq;
+    std::int64_t repeats = 1;
     if (const auto same = held.find(key); same != held.end() && !kind.reopens) {
         ++same->second.repeats;
         return;
     } else if (same != held.end()) {
-        same->second.end_seq = event.seq;
-        same->second.ending = "reopened";
-        emit_(same->second);
+        close(held, same, event.seq, "reopened");
     } else if (const auto part =
                    std::ranges::find_if(spans.partial, [&](const auto& one) { return completes(key, one.first); });
                part != spans.partial.end()) {
         // "Bulk apply failed" names no table, and the line after it does.
-        span.seq = part->second.seq;
-        span.repeats = part->second.repeats;
-        spans.partial.erase(part);
+        seq = part->second.seq;
+        repeats = part->second.repeats;
+        spare_ = spans.partial.extract(part);
     }
-    held.insert_or_assign(key, std::move(span));
+    if (spare_) {
+        spare_.key() = key;
+    }
+    Span& span = spare_ ? held.insert(std::exchange(spare_, {})).position->second : held[key];
+    span.kind = kind.kind;
+    span.seq = seq;
+    span.end_seq.reset();
+    span.ending = "open";
+    span.table = event.table;
+    span.repeats = repeats;
+}
+
+void SpanTracker::emit(const Key& key, Span& span) {
+    span.key.clear();
+    for (const std::string& part : key) {
+        span.key.append(&part == key.data() ? 0 : 1, '/').append(part);
+    }
+    emit_(span);
+}
+
+void SpanTracker::close(Held& held, Held::iterator span, std::int64_t seq, std::string_view ending) {
+    span->second.end_seq = seq;
+    span->second.ending = ending;
+    emit(span->first, span->second);
+    spare_ = held.extract(span);
 }
 
 void SpanTracker::end(OpenSpans& spans, const Key& key, std::int64_t seq, std::string_view ending) {
-    const auto end_agreeing = [&](std::map<Key, Span>& held, auto from, auto to) {
+    const auto end_agreeing = [&](Held& held, Held::iterator from, Held::iterator to) {
         while (from != to) {
-            if (!keys_agree(from->first, key)) {
-                ++from;
-                continue;
+            if (const auto span = from++; keys_agree(span->first, key)) {
+                close(held, span, seq, ending);
             }
-            from->second.end_seq = seq;
-            from->second.ending = ending;
-            emit_(from->second);
-            from = held.erase(from);
         }
     };
     // Keys sort by their parts, so the known parts at the front bound the search.
@@ -140,10 +154,10 @@ void SpanTracker::end(OpenSpans& spans, const Key& key, std::int64_t seq, std::s
 }
 
 void SpanTracker::finish() {
-    for (const auto& [where, spans] : open_) {
-        for (const std::map<Key, Span>* held : {&spans.whole, &spans.partial}) {
-            for (const auto& [key, span] : *held) {
-                emit_(span);
+    for (auto& [where, spans] : open_) {
+        for (Held* held : {&spans.whole, &spans.partial}) {
+            for (auto& [key, span] : *held) {
+                emit(key, span);
             }
         }
     }

@@ -33,20 +33,20 @@ public:
 
     SpanTracker(const std::vector<catalog::SpanKind>& kinds, std::function<void(const Span&)> emit);
 
-    /// The table that an open span lends to this event; empty if none does.
-    std::string_view lent_table(const Sighting& event) const;
-    void see(const Sighting& event);
+    /// Returns the table that an open span lends to this event, until the next call; empty if none does.
+    std::string_view see(const Sighting& event);
     /// Emits the spans that are still open.
     void finish();
 
 private:
     enum class Role : std::uint8_t { breaks, closes, opens, borrows }; ///< In the order that they take effect.
     using Key = std::vector<std::string>;                              ///< An empty part is unknown.
+    using Held = std::map<Key, Span>;
 
     /// The open spans of one kind in one lane.
     struct OpenSpans {
-        std::map<Key, Span> whole;
-        std::map<Key, Span> partial;
+        Held whole;
+        Held partial;
         std::map<std::string, Key, std::less<>> latest; ///< By thread.
     };
 
@@ -54,13 +54,18 @@ private:
     const Key& key_of(const catalog::SpanKind& kind, const Sighting& event, Role role);
     void open(const catalog::SpanKind& kind, OpenSpans& spans, const Key& key, const Sighting& event);
     void end(OpenSpans& spans, const Key& key, std::int64_t seq, std::string_view ending);
+    void close(Held& held, Held::iterator span, std::int64_t seq, std::string_view ending);
+    void emit(const Key& key, Span& span);
+    void borrow_table(const OpenSpans& spans, const Sighting& event);
 
     const std::vector<catalog::SpanKind>& kinds_;
     std::function<void(const Span&)> emit_;
     std::unordered_map<std::string_view, std::vector<std::pair<Role, std::size_t>>> roles_; ///< By event kind.
     std::map<std::pair<std::size_t, std::int64_t>, OpenSpans> open_;
-    Key key_; ///< This and the next are kept only for their memory.
+    std::optional<std::string> lent_;
+    Key key_; ///< This and the next two are kept only for their memory.
     Key bound_;
+    Held::node_type spare_;
 };
 
 } // namespace lostrow::link

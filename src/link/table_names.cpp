@@ -13,7 +13,7 @@ constexpr std::string_view lines_that_name_an_id = R"(
     WITH named_id AS (SELECT id FROM raw_subject WHERE table_id NOT NULL AND table_name NOT NULL)
     SELECT r.source_id, r.line, f.task, r.subject
     FROM source_order o CROSS JOIN raw_occurrence r ON r.source_id = o.source_id CROSS JOIN raw_form f ON f.id = r.form
-    WHERE EXISTS (SELECT 1 FROM named_id) AND r.subject IN named_id ORDER BY o.rank, r.line)";
+    WHERE r.subject IN named_id ORDER BY o.rank, r.line LIMIT iif(EXISTS (SELECT 1 FROM named_id), -1, 0))";
 
 } // namespace
 

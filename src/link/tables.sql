@@ -118,6 +118,7 @@ CREATE TABLE span (
     kind_id INTEGER NOT NULL, seq INTEGER NOT NULL, end_seq INTEGER, ending TEXT NOT NULL, key TEXT,
     key_ends_in_table INTEGER NOT NULL, table_name TEXT, repeats INTEGER NOT NULL
 );
+CREATE INDEX span_by_kind ON span (kind_id, seq);
 
 -- Rows of `settings` that a step worked out. seq is that of the event they came from, if any.
 CREATE TABLE linked_setting (

@@ -121,15 +121,30 @@ void Transaction::start_flush() {
     sqlite3_int64 size = 0;
     sqlite3_file_control(db_.native().handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
     const bool is_on_disk = !db_.native().path.empty() && file != nullptr && file->pMethods != nullptr;
-    if (is_on_disk && file->pMethods->xFileSize(file, &size) == SQLITE_OK && size > (sqlite3_int64{32} << 20)) {
-        flushed_ = std::async(std::launch::async, [file] { return file->pMethods->xSync(file, SQLITE_SYNC_NORMAL); });
+    if (flushed_.valid() || !is_on_disk || file->pMethods->xFileSize(file, &size) != SQLITE_OK ||
+        size <= (sqlite3_int64{32} << 20)) {
+        return;
     }
+    stop_ = {};
+    flushed_ = std::async(std::launch::async, [file, stop = stop_.get_future()] {
+        int code = file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
+        while (code == SQLITE_OK && stop.wait_for(std::chrono::milliseconds(400)) == std::future_status::timeout) {
+            code = file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
+        }
+        return code;
+    });
+}
+
+int Transaction::stop_flushing() {
+    if (!flushed_.valid()) {
+        return SQLITE_OK;
+    }
+    stop_.set_value();
+    return flushed_.get();
 }
 
 Transaction::~Transaction() {
-    if (flushed_.valid()) {
-        flushed_.wait();
-    }
+    stop_flushing();
     if (open_) {
         // After a failed write only a read makes SQLite play the journal back. Should that fail too, the next open
         // does.
@@ -140,7 +155,7 @@ Transaction::~Transaction() {
 
 void Transaction::commit() {
     // The system reports a failed write to one sync only, so this one's result is the transaction's.
-    if (const int code = flushed_.valid() ? flushed_.get() : SQLITE_OK; code != SQLITE_OK) {
+    if (const int code = stop_flushing(); code != SQLITE_OK) {
         db_.native().fail(code);
     }
     db_.execute("COMMIT");

@@ -48,18 +48,17 @@ void Templates::merge(const Templates& later) {
 }
 
 RowWriter::RowWriter(Database& db)
-    : change_(db.prepare("INSERT INTO raw_change VALUES (NULL, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")),
-      setting_(db.prepare("INSERT INTO raw_setting VALUES (NULL, ?,?,?,?,?,?,?)")),
+    : changes_(db, "raw_change", 19), setting_(db.prepare("INSERT INTO raw_setting VALUES (NULL, ?,?,?,?,?,?,?)")),
       problem_(db.prepare("INSERT INTO raw_problem VALUES (?,?,?,?,?)")),
       template_(db.prepare("INSERT INTO template VALUES (?,?,?,?,?,?,?)")) {}
 
 void RowWriter::change(std::int64_t source_id, const Change& change) {
     const StampColumns time = columns_of(change.time);
-    change_.run(source_id, change.line, time.local, time.digits, time.offset, name_of(change.stage),
-                or_null(change.op ? name_of(*change.op) : ""), name_of(change.outcome), or_null(change.task),
-                or_null(change.table), or_null(change.target_table), or_null(change.xid), change.scn,
-                or_null(change.position), change.attrs.to_json(), to_json(change.key), to_json(change.old_values),
-                to_json(change.new_values));
+    changes_.add(std::nullopt, source_id, change.line, time.local, time.digits, time.offset, name_of(change.stage),
+                 or_null(change.op ? name_of(*change.op) : ""), name_of(change.outcome), or_null(change.task),
+                 or_null(change.table), or_null(change.target_table), or_null(change.xid), change.scn,
+                 or_null(change.position), change.attrs.to_json(), to_json(change.key), to_json(change.old_values),
+                 to_json(change.new_values));
 }
 
 void RowWriter::setting(std::int64_t source_id, const Setting& setting) {

@@ -4,6 +4,7 @@
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/event.hpp"
 #include "lostrow/store/database.hpp"
+#include "store/batch_insert.hpp"
 #include "store/block.hpp"
 
 #include <map>
@@ -44,9 +45,11 @@ public:
     void setting(std::int64_t source_id, const Setting& setting);
     void problem(std::int64_t source_id, const Problem& problem);
     void templates(std::int64_t source_id, const Templates& templates);
+    /// No query sees the latest changes until then.
+    void finish_file() { changes_.flush(); }
 
 private:
-    Statement change_;
+    BatchInsert changes_;
     Statement setting_;
     Statement problem_;
     Statement template_;

@@ -45,6 +45,7 @@ bool SourceWriter::finish() {
         rows_.problem(source_id_, {.message = counted(problems_ - max_problems, "more problem") + " not listed"});
     }
     events_.finish_file();
+    rows_.finish_file();
     rows_.templates(source_id_, templates_);
     tally_.finish();
     description_.run(or_null(facts_.task), or_null(facts_.host), facts_.attrs.to_json(), source_id_);

@@ -34,13 +34,17 @@ public:
     Transaction& operator=(const Transaction&) = delete;
     ~Transaction();
 
-    /// Lets the disk take what is written so far while work goes on, so that `commit` waits less.
+    /// Lets the disk take what is written so far, and later, while work goes on, so that `commit` waits less.
     void start_flush();
     void commit();
 
 private:
+    /// SQLite's code for the first flush that failed, if one did.
+    int stop_flushing();
+
     Database& db_;
     bool open_ = true;
+    std::promise<void> stop_;
     std::future<int> flushed_;
 };
 

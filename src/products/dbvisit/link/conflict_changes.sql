@@ -2,7 +2,7 @@
 -- writes: dbvisit_conflicts
 -- cases: all
 
--- Joins each conflict to the mined change that it blocks.
+-- Joins each conflict to the mined change that it blocks. With no conflict, a limit of 0 spares reading the changes.
 
 -- A table's key: from its DDL, or from a PLOG's key flags, or else the columns that a PLOG gives as key values.
 CREATE TABLE conflict_key (table_name TEXT PRIMARY KEY, columns TEXT NOT NULL) WITHOUT ROWID;
@@ -19,9 +19,8 @@ GROUP BY r.table_name;
 INSERT OR IGNORE INTO conflict_key
 SELECT table_name, (SELECT json_group_array(upper(key)) FROM json_each(key_values))
 FROM (SELECT table_name, key_values, min(length(key_values)) FROM changes
-      WHERE EXISTS (SELECT 1 FROM conflict) AND format = 'plog' AND key_values <> '{}'
-        AND table_name IN (SELECT table_name FROM conflict)
-      GROUP BY table_name);
+      WHERE format = 'plog' AND key_values <> '{}' AND table_name IN (SELECT table_name FROM conflict)
+      GROUP BY table_name LIMIT iif(EXISTS (SELECT 1 FROM conflict), -1, 0));
 
 -- row_key spells a row's key, or all its values where the key is unknown, so that both sides can meet on an index.
 CREATE TABLE conflict_candidate AS
@@ -32,9 +31,10 @@ SELECT raw_id, file, line, time, table_name, op, xid, scn, CAST(position AS INTE
             ORDER BY 1)) AS row_key
 FROM (SELECT c.*, k.columns, json_patch(json_patch(c.new_values, c.old_values), c.key_values) AS image
       FROM changes c LEFT JOIN conflict_key k USING (table_name)
-      WHERE EXISTS (SELECT 1 FROM conflict) AND c.product = 'dbvisit' AND c.stage = 'capture'
+      WHERE c.product = 'dbvisit' AND c.stage = 'capture'
         AND (c.xid IN (SELECT xid FROM conflict) OR c.position IN (SELECT conflict_id FROM conflict)
-             OR c.table_name IN (SELECT table_name FROM conflict WHERE xid IS NULL AND image IS NOT NULL)));
+             OR c.table_name IN (SELECT table_name FROM conflict WHERE xid IS NULL AND image IS NOT NULL)))
+LIMIT iif(EXISTS (SELECT 1 FROM conflict), -1, 0);
 CREATE UNIQUE INDEX conflict_candidate_by_id ON conflict_candidate (raw_id);
 CREATE INDEX conflict_candidate_by_lcr ON conflict_candidate (lcr, xid);
 CREATE INDEX conflict_candidate_by_row ON conflict_candidate (table_name, op, row_key, xid, scn);

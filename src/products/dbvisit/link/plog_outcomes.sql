@@ -25,7 +25,7 @@ INSERT INTO change_fix (raw_id, outcome)
 SELECT c.id, t.outcome FROM plog_file p
 CROSS JOIN raw_change c ON c.source_id = p.source_id
 CROSS JOIN plog_transaction t ON t.xid = c.xid AND t.scope = iif(p.is_load, p.twin, p.mine)
-WHERE EXISTS (SELECT 1 FROM reused_xid) AND c.xid IN reused_xid
+WHERE c.xid IN reused_xid LIMIT iif(EXISTS (SELECT 1 FROM reused_xid), -1, 0)
 ON CONFLICT (raw_id) DO UPDATE SET outcome = excluded.outcome;
 DROP TABLE reused_xid;
 
@@ -41,7 +41,7 @@ WITH steps AS (
     UNION ALL
     SELECT p.mine, c.xid, p.place, c.line, NULL, c.id, CAST(c.position AS INTEGER)
     FROM plog_file p CROSS JOIN raw_change c ON c.source_id = p.source_id
-    WHERE EXISTS (SELECT 1 FROM plog_savepoint) AND c.xid IN (SELECT xid FROM plog_savepoint)
+    WHERE c.xid IN (SELECT xid FROM plog_savepoint) LIMIT iif(EXISTS (SELECT 1 FROM plog_savepoint), -1, 0)
 )
 SELECT raw_id, 'rolled_back'
 FROM (SELECT raw_id, change_id, min(savepoint) OVER (PARTITION BY mine, xid ORDER BY place DESC, line DESC) AS lowest
