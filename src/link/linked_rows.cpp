@@ -1,5 +1,8 @@
 #include "link/linked_rows.hpp"
 
+#include "lostrow/store/case_file.hpp"
+#include "store/second_reader.hpp"
+
 namespace lostrow::link {
 
 LinkedRows::LinkedRows(store::Database& db)
@@ -57,7 +60,9 @@ void LinkedRows::finish() {
     for (const auto& [name, id] : span_kinds_) {
         db_.run("INSERT INTO span_kind VALUES (?, ?)", id, name);
     }
+    store::share_cache_budget(db_); // The sort takes as much memory again as the cache has, and gains nothing by it.
     db_.execute("CREATE INDEX event_by_group ON event_row (group_id)");
+    store::expect_revisits(db_);
 }
 
 } // namespace lostrow::link

@@ -136,7 +136,9 @@ private:
     static constexpr std::size_t column_count = static_cast<std::size_t>(Column::on_source_clock) + 1;
 
     static store::Statement rows_of(Runner& runner, const Rule& rule) {
-        std::optional<store::Statement> kept = kept_match(runner.db_, rule, runner.parameters_, runner.max_steps_);
+        std::optional<store::Statement> kept = runner.has_kept_matches_
+                                                   ? kept_match(runner.db_, rule, runner.parameters_, runner.max_steps_)
+                                                   : std::nullopt;
         return kept ? std::move(*kept) : runner.prepare(rule.match);
     }
 
@@ -192,7 +194,8 @@ private:
 
 Runner::Runner(store::Database& db, const catalog::Catalog& catalog, const store::Clocks& clocks, const Limits& limits,
                Parameters parameters)
-    : db_(db), catalog_(catalog), clocks_(clocks), max_steps_(limits.sql_steps), parameters_(std::move(parameters)) {
+    : db_(db), catalog_(catalog), clocks_(clocks), max_steps_(limits.sql_steps), parameters_(std::move(parameters)),
+      has_kept_matches_(db.integer("SELECT 1 FROM kept_match").has_value()) {
     for (store::Statement row = db.query("SELECT file, id, is_log, is_binary, product, format, attrs ->> 'excerpt' "
                                          "FROM source WHERE status IN ('read', 'partial') ORDER BY file");
          row.step();) {

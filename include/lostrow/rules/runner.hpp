@@ -81,6 +81,7 @@ private:
     const store::Clocks& clocks_;
     std::int64_t max_steps_;
     Parameters parameters_;
+    bool has_kept_matches_;
     std::map<std::string, File, std::less<>> files_;
     std::set<std::string> products_;
     std::set<std::string> formats_;
