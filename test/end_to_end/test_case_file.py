@@ -103,6 +103,20 @@ class CaseFile(ProgramTest):
             self.assertIn("z-overflow", one.stderr)
             self.assertEqual((two.stdout, two.stderr), (one.stdout, one.stderr))
 
+    def test_only_a_large_verbose_case_keeps_its_matches_and_each_addition_renews_them(self):
+        head = "00000011: 2025-06-02T08:00:01 [SORTER ]I:  "
+        self.save("a.log", f"{head}Start collecting changes for table id = 7\n" * 200_000 +
+                  f"{head}Applying UPDATES one-by-one for table 'DOCK'.'BERTH' (7)\n")
+        self.text("ingest", "--case", "c.db", "a.log")
+        self.assertEqual(self.rows("SELECT count(*) FROM kept_match", "--case", "c.db"), [[0]])
+        with closing(sqlite3.connect(self.folder / "c.db")) as db:
+            db.executescript("UPDATE source SET records = 20 * (records + 1000)")  # As if it had verbose lines too.
+        self.text("ingest", "--case", "c.db")
+        self.assertEqual(self.rows("SELECT count(*) FROM kept_row WHERE c1 = 'DOCK.BERTH'", "--case", "c.db"), [[1]])
+        self.assertIn("detached", self.text("ingest", "--case", "c.db", SAMPLES / "detach"))
+        self.assertEqual(self.json("why", "--case", "c.db")["findings"],
+                         self.json("why", "a.log", SAMPLES / "detach")["findings"])
+
     def test_events_keep_the_types_that_clients_map_by(self):
         self.text("ingest", "--case", "c.db", SAMPLES / "detach")
         with closing(sqlite3.connect(self.folder / "c.db")) as db:

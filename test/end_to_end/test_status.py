@@ -51,6 +51,13 @@ class Replicate(StatusTest):
         row = self.status(log)["INV_DW"]
         self.assertEqual((row["since"], row["evidence"][0]), (f"{DAY}T09:59:30", {"file": "0.txt", "line": 5}))
 
+    def test_a_long_cascade_of_several_kinds_of_error_is_followed_to_its_start(self):
+        log = morning().say("09:20:00", "E", "ORA-00060: deadlock")
+        for minute in range(54, 60):
+            for tens in range(1, 6):
+                log.say(f"09:{minute}:{tens}0", "E", "ORA-03113").say(f"09:{minute}:{tens}5", "E", "The dock is shut")
+        self.assertEqual(self.state(log.fail("10:00:00")), ("failed", "09:54:10"))
+
     def test_the_cause_is_that_of_the_last_failure(self):
         log = morning().fail("09:10:00", "ORA-01653: unable to extend table MART.INVOICES by 8 in tablespace DATA")
         row = self.status(log.start("09:20:00").fail("14:00:00"))["INV_DW"]

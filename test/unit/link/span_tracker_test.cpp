@@ -59,6 +59,22 @@ std::vector<Found> naive(const std::vector<Happening>& events, bool reopens) {
 
 } // namespace
 
+TEST_CASE("an open span lends its table on its own thread, to the event that closes it too", "[link]") {
+    const std::vector<catalog::SpanKind> kinds = {
+        {"s", "", {"open"}, {"close"}, {}, {"thread", "table"}, false, {"error", "close"}}};
+    std::vector<std::string> keys;
+    SpanTracker tracker(kinds, [&](const SpanTracker::Span& span) { keys.push_back(span.key); });
+    CHECK(tracker.see({.kind = "open", .table = "A", .thread = "1"}).empty());
+    CHECK(tracker.see({.kind = "error", .thread = "1"}) == "A");
+    CHECK(tracker.see({.kind = "error", .thread = "2"}).empty());
+    CHECK(tracker.see({.kind = "close", .thread = "1"}) == "A");
+    CHECK(tracker.see({.kind = "error", .thread = "1"}).empty());
+    tracker.see({.kind = "open", .thread = "2"});
+    CHECK(tracker.see({.kind = "error", .thread = "2"}).empty());
+    tracker.finish();
+    CHECK(keys == std::vector<std::string>{"1/A", "2/"});
+}
+
 TEST_CASE("spans equal those of a naive search", "[link]") {
     CHECK(rc::check([](const std::vector<std::uint8_t>& choices, bool reopens) {
         const std::vector<std::string> kinds = {"open", "open", "open", "close", "close", "break", "other"};

@@ -48,6 +48,27 @@ TEST_CASE("a message that repeats in a block keeps each line's own time, thread 
     CHECK(opened.db.integer("SELECT sum(count) FROM templates") == 4);
 }
 
+TEST_CASE("a message that earlier blocks repeated keeps each line's own thread, level and shape count", "[store]") {
+    constexpr int rounds = 4000; // Many blocks, so that later ones meet what earlier ones stored.
+    std::string log = banner_line("08:00:00");
+    for (int n = 0; n < rounds; ++n) {
+        for (const char* head : {"11: 2025-06-02T08:00:01 [SORTER ]I", "12: 2025-06-02T08:00:01 [SORTER ]I",
+                                 "11: 2025-06-02T08:00:01:500000 [SORTER ]I", "11: 2025-06-02T08:00:01 [SORTER ]W"}) {
+            log +=
+                fmt::format("000000{}:  Applying UPDATES one-by-one for table 'DOCK'.'T{}'{:200}\n", head, n % 2, "");
+        }
+        log += "00000011: 2025-06-02T08:00:01 [SORTER ]W:  Queue is full\n";
+    }
+    link::OpenCase opened =
+        link::open_case({.inputs = {{.path = "a.log", .content = log}}, .options = {.threads = GENERATE(1, 3)}});
+    CHECK(opened.db.integer("SELECT count(*) FROM block") > 16);
+    CHECK(opened.db.texts("SELECT thread || ' ' || severity || ' ' || substr(time, 18) || ' ' || count(*) FROM events "
+                          "WHERE table_name = 'DOCK.T' || ((line - 2) / 5 % 2) GROUP BY thread, severity, time "
+                          "ORDER BY min(seq)") == Texts{"00000011 info 01 4000", "00000012 info 01 4000",
+                                                        "00000011 info 01.500000 4000", "00000011 warning 01 4000"});
+    CHECK(opened.db.integer("SELECT sum(count) FROM templates") == rounds);
+}
+
 TEST_CASE("a pattern that opens with a group matches all that the group allows", "[catalog]") {
     const auto [pattern, text] = GENERATE(table<std::string, std::string>({{"(?P<a>Dock|Quay) shut", "Quay shut"},
                                                                            {"(?P<a>Dock )?Shut", "Shut"},

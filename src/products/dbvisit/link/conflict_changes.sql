@@ -1,6 +1,5 @@
 -- reads: conflict conflict_mention events changes defined_columns
 -- writes: dbvisit_conflicts
--- cases: all
 
 -- Joins each conflict to the mined change that it blocks. With no conflict, a limit of 0 spares reading the changes.
 
@@ -84,7 +83,7 @@ GROUP BY xid;
 CREATE TABLE conflict_handler AS SELECT * FROM conflict_handlers WHERE table_name IS NOT NULL;
 CREATE INDEX conflict_handler_by_table ON conflict_handler (table_name COLLATE NOCASE);
 
-CREATE TABLE dbvisit_conflicts AS
+INSERT INTO dbvisit_conflicts
 WITH progress AS (
     -- How far APPLY is known to have come without waiting.
     SELECT max(attrs ->> 'plog') AS plog, max(attrs ->> 'scn') AS scn FROM events

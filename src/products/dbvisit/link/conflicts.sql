@@ -1,6 +1,5 @@
 -- reads: events change_fix:lobs
 -- writes: conflict conflict_mention change_fix:conflicts
--- cases: all
 
 -- Every line about a conflict: a report, a retry, a status that waits on it, a resolution, a table's counter.
 CREATE TABLE conflict_mention AS

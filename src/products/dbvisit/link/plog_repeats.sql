@@ -1,6 +1,5 @@
 -- reads: plog_file shadow change_fix:decoded
 -- writes: plog_repeat change_fix:repeats hidden_event:repeats
--- cases: all
 
 -- After a restart MINE writes some sequences again, and a package may hold a cut copy beside a whole one.
 -- Whatever an earlier file already has is hidden. Equal changes within one file are numbered, so they all survive.
@@ -11,7 +10,7 @@ SELECT source_id, mine, place FROM (
     WHERE source_id = content_id AND twin IS NOT NULL
 ) WHERE copies > 1;
 
-CREATE TABLE plog_repeat AS
+INSERT INTO plog_repeat
 WITH identified AS (
     SELECT c.id, c.source_id, c.line, t.place,
            json_array(t.mine, c.xid, c.scn, c.op, c.attrs ->> 'object_id', c.attrs ->> 'redo', c.attrs ->> 'lob_offset',
