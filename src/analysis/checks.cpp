@@ -4,7 +4,7 @@
 #include "analysis/sight/sight.hpp"
 #include "lostrow/analysis/investigation.hpp"
 #include "lostrow/store/case_file.hpp"
-#include "store/second_reader.hpp"
+#include "store/connection.hpp"
 
 #include <algorithm>
 #include <future>
@@ -61,7 +61,7 @@ void help_with_rules(const link::CaseRequest& request, const std::vector<rules::
                      const RowClock& clock, RuleQueue& queue, RuleResults& results) {
     try {
         Investigation own(request);
-        store::share_cache_budget(own.db());
+        store::shrink_cache(own.db());
         RuleChecker checker(own, answer, clock);
         while (const std::optional<std::size_t> index = queue.last()) {
             results[*index] = checker.run(rules[*index]);
@@ -83,7 +83,7 @@ RowClock run_checks(Investigation& investigation, const std::vector<rules::Rule>
     std::future<void> helping;
     if (const std::string path = store::path_for_second_reader(db);
         !path.empty() && db.integer("SELECT max(seq) FROM event_row") >= events_worth_a_second_thread) {
-        store::share_cache_budget(db);
+        store::shrink_cache(db); // Together the two connections take no more than one would.
         const link::CaseRequest request{.case_file = path, .options = {.limits = investigation.limits(), .threads = 1}};
         helping = std::async(std::launch::async,
                              [&, request] { help_with_rules(request, rules, answer, clock, queue, results); });

@@ -5,7 +5,7 @@
 #include "lostrow/model/text.hpp"
 #include "lostrow/store/case_file.hpp"
 #include "rules/kept_matches.hpp"
-#include "store/second_reader.hpp"
+#include "store/connection.hpp"
 
 #include <algorithm>
 

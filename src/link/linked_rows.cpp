@@ -1,7 +1,7 @@
 #include "link/linked_rows.hpp"
 
 #include "lostrow/store/case_file.hpp"
-#include "store/second_reader.hpp"
+#include "store/connection.hpp"
 
 namespace lostrow::link {
 
@@ -60,7 +60,7 @@ void LinkedRows::finish() {
     for (const auto& [name, id] : span_kinds_) {
         db_.run("INSERT INTO span_kind VALUES (?, ?)", id, name);
     }
-    store::share_cache_budget(db_); // The sort takes as much memory again as the cache has, and gains nothing by it.
+    store::shrink_cache(db_); // The sort takes as much memory again as the cache has, and gains nothing by it.
     db_.execute("CREATE INDEX event_by_group ON event_row (group_id)");
     store::expect_revisits(db_);
 }

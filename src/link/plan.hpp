@@ -17,6 +17,9 @@ namespace lostrow::link {
 /// runs in every case before the steps. There, `-- holes is a view of: hole lane` lets steps declare a view by its
 /// name.
 ///
+/// SQLite tests `WHERE EXISTS (...)` row by row, even where it is the same for all. To skip a query that has nothing
+/// to find, steps end it with `LIMIT iif(EXISTS (...), -1, 0)`.
+///
 /// Where steps build on each other's rows in one table, they name their parts. `change_fix:decoded` waits only for the
 /// writers of that part or of the whole table, and `change_fix` waits for the writers of every part.
 struct DeclaredStep {

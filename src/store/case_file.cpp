@@ -3,6 +3,7 @@
 #include "lostrow/model/error.hpp"
 #include "model/built_in_files.hpp"
 #include "model/paths.hpp"
+#include "store/connection.hpp"
 #include "store/sqlite.hpp"
 
 #include <cerrno>
@@ -120,7 +121,7 @@ void Transaction::start_flush() {
     sqlite3_file* file = nullptr;
     sqlite3_int64 size = 0;
     sqlite3_file_control(db_.native().handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
-    const bool is_on_disk = !db_.native().path.empty() && file != nullptr && file->pMethods != nullptr;
+    const bool is_on_disk = !is_temporary(db_) && file != nullptr && file->pMethods != nullptr;
     if (flushed_.valid() || !is_on_disk || file->pMethods->xFileSize(file, &size) != SQLITE_OK ||
         size <= (sqlite3_int64{32} << 20)) {
         return;

@@ -1,7 +1,7 @@
 #include "store/source_writer.hpp"
 
 #include "lostrow/model/text.hpp"
-#include "store/sqlite.hpp"
+#include "store/connection.hpp"
 #include "store/word_filter.hpp"
 
 namespace lostrow::store {
@@ -17,7 +17,7 @@ SourceWriter::SourceWriter(Database& db, const catalog::Catalog& catalog, const 
       block_words_(db.prepare("INSERT INTO block_words VALUES (?, ?)")),
       description_(db.prepare("UPDATE source SET task = ?, host = ?, attrs = ? WHERE id = ?")),
       pool_(options.threads, [&catalog, &repeated = events_.repeated(), indexes_words = options.indexes_words,
-                              packing = db.native().path.empty() ? Packing::quick : Packing::small](BlockJob& job) {
+                              packing = is_temporary(db) ? Packing::quick : Packing::small](BlockJob& job) {
           job.block.pack(job.packed, packing);
           if (indexes_words) {
               build_word_filter({job.block.text(), job.block.separate_text()}, job.words);

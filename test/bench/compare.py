@@ -17,7 +17,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from generate_task_log import RARE_KEY
+from generate_task_log import RARE_KEY, START
 from page_speed import time_page
 
 HERE = Path(__file__).resolve().parent
@@ -178,6 +178,8 @@ def compare_work(folder: Path, megabytes: int, rounds: int, large: bool, earlier
     pair("Adding a small package", "the first `ingest`", 0.10, add, lambda: ingest(verbose))
     pair("The same, with `--format json`", "the first `ingest`", 0.10, lambda: add("--format", "json"),
          lambda: ingest(verbose))
+    pair("Only the answer after it", "the first `ingest`", 0.10, lambda: measure(PROGRAM, "why", "--case", grown),
+         lambda: ingest(verbose))
     if earlier:
         small_why = partial(measure, earlier, "why", SMALL_PACKAGE)
         pair("`why` on a small package", "the earlier `why`", 1, lambda: measure(PROGRAM, "why", SMALL_PACKAGE),
@@ -187,8 +189,10 @@ def compare_work(folder: Path, megabytes: int, rounds: int, large: bool, earlier
         log = generated(folder, "generate_task_log.py", "verbose", 10 * megabytes)
         ingest(log)
         measure(earlier, "ingest", "--case", grown, log, fresh=grown)
-        pair("`why`, stored, ten times the log", "the earlier `why`", 1 / 3,
-             lambda: measure(PROGRAM, "why", "--case", case), lambda: measure(earlier, "why", "--case", grown))
+        for name, question in (("`why`", []), ("`why --at`", ["--at", (START + timedelta(hours=1)).isoformat()])):
+            pair(f"{name}, stored, ten times the log", f"the earlier {name}", 1 / 3,
+                 partial(measure, PROGRAM, "why", "--case", case, *question),
+                 partial(measure, earlier, "why", "--case", grown, *question))
     grown.unlink()
 
 

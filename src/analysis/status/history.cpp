@@ -48,7 +48,7 @@ public:
             ORDER BY seq DESC)")) {}
 
     std::optional<Place> before(std::int64_t lane, std::size_t later) {
-        constexpr std::size_t most_errors = 20'000; // Those before them do not tell why a run ended.
+        constexpr std::size_t most_errors = 20'000; // A lane's earlier errors do not tell why its last runs ended.
         Read& read = lanes_[lane];
         while (later >= read.errors.size() && later < most_errors && read.has_more) {
             read.has_more = false;

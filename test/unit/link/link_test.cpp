@@ -107,4 +107,22 @@ TEST_CASE("autumn's repeated hour is settled by file order", "[link]") {
     CHECK(instants(case_of({{"a.log", log_line("2025-10-26T02:30:00", "Slow", 'W')}}, berlin)) == Texts{"?"});
 }
 
+TEST_CASE("a gap in one task's logs cuts its own load, whichever task the next file opens with", "[link]") {
+    const auto loading = [](const std::string& task, const std::string& minute) {
+        return banner_line(minute + ":00", task) +
+               log_line(minute + ":01", "Task '" + task + "' running full load and CDC in fresh start mode") +
+               log_line(minute + ":06", "Start loading table 'HR'.'STAFF' (Id = 2) by subtask 2");
+    };
+    const std::string finished =
+        "Loading finished for table 'HR'.'STAFF' (Id = 2) by subtask 2. 80 records transferred.";
+    Files files = {{"1.log", loading("PAY", "08:00")},
+                   {"2.log", loading("ROTA", "12:00") + log_line("12:00:08", finished) +
+                                 banner_line("12:00:10", "PAY") + log_line("12:00:24", finished)}};
+    if (GENERATE(false, true)) { // Then ROTA has the first lane.
+        files.emplace_back("0.log", banner_line("07:00:00", "ROTA"));
+    }
+    CHECK(case_of(files).db.texts("SELECT task || ' ' || across_cut FROM loads ORDER BY 1") ==
+          Texts{"PAY 1", "ROTA 0"});
+}
+
 } // namespace lostrow::test

@@ -1,7 +1,7 @@
 -- reads: conflict conflict_mention events changes defined_columns
 -- writes: dbvisit_conflicts
 
--- Joins each conflict to the mined change that it blocks. With no conflict, a limit of 0 spares reading the changes.
+-- Joins each conflict to the mined change that it blocks.
 
 -- A table's key: from its DDL, or from a PLOG's key flags, or else the columns that a PLOG gives as key values.
 CREATE TABLE conflict_key (table_name TEXT PRIMARY KEY, columns TEXT NOT NULL) WITHOUT ROWID;

@@ -41,7 +41,8 @@ WITH steps AS (
     UNION ALL
     SELECT p.mine, c.xid, p.place, c.line, NULL, c.id, CAST(c.position AS INTEGER)
     FROM plog_file p CROSS JOIN raw_change c ON c.source_id = p.source_id
-    WHERE c.xid IN (SELECT xid FROM plog_savepoint) LIMIT iif(EXISTS (SELECT 1 FROM plog_savepoint), -1, 0)
+    WHERE c.xid IN (SELECT xid FROM plog_savepoint)
+    LIMIT iif(EXISTS (SELECT 1 FROM plog_savepoint), -1, 0)
 )
 SELECT raw_id, 'rolled_back'
 FROM (SELECT raw_id, change_id, min(savepoint) OVER (PARTITION BY mine, xid ORDER BY place DESC, line DESC) AS lowest

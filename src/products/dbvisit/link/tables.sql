@@ -3,7 +3,7 @@
 -- Filled by plog_repeats.sql.
 CREATE TABLE plog_repeat (raw_id INT, source_id INT);
 
--- Filled by conflict_changes.sql.
+-- Filled by conflict_changes.sql, which gives the columns in this order.
 CREATE TABLE dbvisit_conflicts (
     conflict_id, task, table_name, op, category, error_code, handler, state,
     configured_handler TEXT, retries, counted, xid, scn, transaction_tables TEXT,

@@ -279,6 +279,7 @@ private:
 /// A lane's events of one kind, and what pairs them.
 struct WatchedGroup {
     LoadEvent kind;
+    std::int64_t lane;
     LoadFinder* finder;
 };
 
@@ -296,15 +297,15 @@ void find_loads(const StepInput& input) {
          group.step();) {
         if (const auto kind = from_name<LoadEvent>(group.text("kind"))) {
             const std::int64_t lane = group.integer("lane");
-            groups[group.integer("id")] = {*kind, &finders.try_emplace(lane, loads, lane).first->second};
+            groups[group.integer("id")] = {*kind, lane, &finders.try_emplace(lane, loads, lane).first->second};
             group_ids.push_back(group.string("id"));
         }
     }
-    std::set<std::int64_t> unseen_after_holes;
-    for (store::Statement file =
-             db.query("SELECT s.id FROM hole h JOIN source s ON s.file = h.end_file WHERE h.file != h.end_file");
+    std::set<std::pair<std::int64_t, std::int64_t>> unseen_after_holes; // Lanes and their files.
+    for (store::Statement file = db.query(
+             "SELECT h.lane, s.id FROM hole h JOIN source s ON s.file = h.end_file WHERE h.file != h.end_file");
          file.step();) {
-        unseen_after_holes.insert(file.integer(0));
+        unseen_after_holes.emplace(file.integer(0), file.integer(1));
     }
     // Passing over other events costs a tenth of what it does to seek these by the index and sort them.
     for (store::Statement row = db.query(R"(
@@ -317,9 +318,10 @@ void find_loads(const StepInput& input) {
              ORDER BY e.seq)",
                                          "[" + join(group_ids, ",") + "]");
          row.step();) {
-        const auto [kind, finder] = groups.at(row.integer(1));
+        const auto [kind, lane, finder] = groups.at(row.integer(1));
         const std::int64_t seq = row.integer(0);
-        if (kind == LoadEvent::cut || (!unseen_after_holes.empty() && unseen_after_holes.erase(row.integer(3)) > 0)) {
+        if (kind == LoadEvent::cut ||
+            (!unseen_after_holes.empty() && unseen_after_holes.erase({lane, row.integer(3)}) > 0)) {
             finder->note_cut(seq);
         }
         if (kind == LoadEvent::run_start) {

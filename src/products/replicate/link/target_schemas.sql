@@ -11,7 +11,6 @@ WITH named AS MATERIALIZED (
         WHERE s.product = 'replicate' AND +o.form IN (
             SELECT id FROM raw_form WHERE kind IN ('load.started', 'load.initializing', 'table.listed',
                 'error.statement', 'table.no_key', 'table.key_used', 'apply.one_by_one', 'apply.zero_rows')))
-    -- Unlike a condition, a limit of 0 spares the search through the events.
     LIMIT iif(EXISTS (SELECT 1 FROM raw_form WHERE kind IN ('run.start', 'run.requested')) AND EXISTS (
         SELECT 1 FROM raw_wording WHERE attrs GLOB '*fresh start*' AND attrs ->> 'mode' = 'fresh start'
                                     AND attrs ->> 'scope' LIKE 'full load%'), -1, 0)

@@ -11,7 +11,7 @@ bool is_temporary(Database& db);
 /// or if the case is to be read by one thread.
 std::string path_for_second_reader(Database& db);
 
-/// For each of two connections to one case, so that together they hold and sort no more than one would.
-void share_cache_budget(Database& db);
+/// Holds and sorts in a fifth of the memory, until `expect_revisits`.
+void shrink_cache(Database& db);
 
 } // namespace lostrow::store

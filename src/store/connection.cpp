@@ -1,4 +1,4 @@
-#include "store/second_reader.hpp"
+#include "store/connection.hpp"
 
 #include "store/sqlite.hpp"
 
@@ -21,7 +21,7 @@ std::string path_for_second_reader(Database& db) {
     return has_one_thread || has_moved != 0 || has_own_rows ? "" : sqlite3_db_filename(connection.handle, "main");
 }
 
-void share_cache_budget(Database& db) {
+void shrink_cache(Database& db) {
     db.execute("PRAGMA cache_size = -4000");
 }
 
