@@ -105,6 +105,11 @@ void EventMerge::enqueue(std::size_t index) {
 
 const RawEvent* EventMerge::next() {
     if (current_) {
+        Feed& feed = feeds_[*current_];
+        if (feed.position < feed.rows.size() &&
+            (queue_.empty() || feed.rows[feed.position].first < queue_.top().first)) {
+            return &feed.rows[feed.position++].second; // Files mostly follow one another, and then need no queue.
+        }
         enqueue(*current_);
     }
     if (queue_.empty()) {

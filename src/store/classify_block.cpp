@@ -95,20 +95,35 @@ public:
         std::ranges::transform(block.shapes(), std::back_inserter(shape_keys_), key_of_shape);
     }
 
-    /// Valid until the next call.
-    const Meaning& meaning_of(std::size_t record) {
+    /// The place of this record's message among the different ones.
+    std::size_t note(std::size_t record) {
         const auto [low, high] = shape_keys_[block_.shape_index(record)];
         const RowKey key =
             key_of_row({static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)}, {block_.message(record)});
         const auto [id, is_new] = ids_.of(key);
-        return is_new ? meanings_.emplace_back(read(record, key)) : meanings_[static_cast<std::size_t>(id) - 1];
+        if (is_new) {
+            first_records_.push_back(record);
+            keys_.push_back(key);
+        }
+        return static_cast<std::size_t>(id) - 1;
+    }
+
+    /// Of each different message that was noted.
+    std::vector<Meaning> meanings() {
+        const std::vector<StoredParts> stored = repeated_.find(keys_);
+        std::vector<Meaning> all;
+        all.reserve(keys_.size());
+        for (std::size_t i = 0; i < keys_.size(); ++i) {
+            all.push_back(read(first_records_[i], keys_[i], stored[i]));
+        }
+        return all;
     }
 
 private:
-    Meaning read(std::size_t record, const RowKey& key) {
+    Meaning read(std::size_t record, const RowKey& key, const StoredParts& stored) {
         const std::string& own_task = block_.shapes()[block_.shape_index(record)].task;
-        if (const std::optional<StoredParts> parts = repeated_.find(key)) {
-            events_.messages.push_back({.parts = *parts});
+        if (stored.form != 0) {
+            events_.messages.push_back({.parts = stored});
             return {.message = events_.messages.size() - 1, .task = own_task};
         }
         catalog::Classification found = catalog_.classify(format_, block_.record(record));
@@ -131,7 +146,8 @@ private:
     BlockEvents& events_;
     std::vector<RowKey> shape_keys_;
     RowIds ids_;
-    std::vector<Meaning> meanings_;
+    std::vector<std::size_t> first_records_;
+    std::vector<RowKey> keys_;
 };
 
 } // namespace
@@ -147,14 +163,19 @@ void classify_block(const catalog::Catalog& catalog, std::string_view format, co
     }
     const QuietFilter quiet(catalog, format);
     MessageReader messages(catalog, format, block, repeated, result.events);
-    Thinner thinner(result.events.occurrences);
+    std::vector<std::pair<std::size_t, std::size_t>> records; // Each with the place of its message.
     for (std::size_t i = 0; i < block.size(); ++i) {
         const Block::Shape& shape = block.shapes()[block.shape_index(i)];
-        if (shape.kind != RecordKind::message ||
-            (shape.severity >= Severity::trace && !quiet.may_be_an_event(block.message(i)))) {
-            continue;
+        if (shape.kind == RecordKind::message &&
+            (shape.severity < Severity::trace || quiet.may_be_an_event(block.message(i)))) {
+            records.emplace_back(i, messages.note(i));
         }
-        const Meaning& meaning = messages.meaning_of(i);
+    }
+    const std::vector<Meaning> meanings = messages.meanings();
+    Thinner thinner(result.events.occurrences);
+    for (const auto& [i, message] : records) {
+        const Block::Shape& shape = block.shapes()[block.shape_index(i)];
+        const Meaning& meaning = meanings[message];
         if (meaning.message) {
             const std::optional<Micros> time = shape.has_time ? std::optional(block.local_time(i)) : std::nullopt;
             thinner.add({block.line(i), time, *meaning.message}, meaning.task, meaning.is_thinned);

@@ -2,10 +2,18 @@
 
 namespace lostrow::store {
 
-std::optional<StoredParts> RepeatedMessages::find(const RowKey& message) const {
+std::vector<StoredParts> RepeatedMessages::find(const std::vector<RowKey>& messages) const {
+    std::vector<StoredParts> found;
+    found.reserve(messages.size());
     const std::scoped_lock lock(mutex_);
-    const auto place = static_cast<std::size_t>(places_.find(message));
-    return place == 0 ? std::nullopt : std::optional(parts_[place - 1]);
+    for (const RowKey& message : messages) {
+        places_.expect(message);
+    }
+    for (const RowKey& message : messages) {
+        const auto place = static_cast<std::size_t>(places_.find(message));
+        found.push_back(place == 0 ? StoredParts() : parts_[place - 1]);
+    }
+    return found;
 }
 
 void RepeatedMessages::add(const RowKey& message, const StoredParts& parts) {

@@ -3,7 +3,6 @@
 #include "store/row_ids.hpp"
 
 #include <mutex>
-#include <optional>
 
 namespace lostrow::store {
 
@@ -18,7 +17,8 @@ struct StoredParts {
 /// so that those which classify later blocks need not read these messages again.
 class RepeatedMessages {
 public:
-    std::optional<StoredParts> find(const RowKey& message) const;
+    /// The parts of each, which are 0 for one that is not held.
+    std::vector<StoredParts> find(const std::vector<RowKey>& messages) const;
     void add(const RowKey& message, const StoredParts& parts);
     void forget();
 
