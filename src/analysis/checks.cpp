@@ -32,6 +32,8 @@ void merge(std::vector<Check>& checks, Check check, bool is_of_own_product) {
 
 /// Fewer events than this are through the rules before a second thread is ready.
 constexpr std::int64_t events_worth_a_second_thread = 20'000;
+/// So many do not fit even the larger cache, which then saves no reading.
+constexpr std::int64_t events_past_the_cache = 200'000;
 
 /// Hands out the rules from both ends of their list, each once.
 class RuleQueue {
@@ -80,10 +82,13 @@ RowClock run_checks(Investigation& investigation, const std::vector<rules::Rule>
     }
     RuleQueue queue(rules.size());
     RuleResults results(rules.size());
+    const std::int64_t events = db.integer("SELECT max(seq) FROM event_row").value_or(0);
+    const std::string path = events >= events_worth_a_second_thread ? store::path_for_second_reader(db) : "";
+    if (!path.empty() || events >= events_past_the_cache) {
+        store::shrink_cache(db); // Each connection, and each sort of a rule's, takes that much memory.
+    }
     std::future<void> helping;
-    if (const std::string path = store::path_for_second_reader(db);
-        !path.empty() && db.integer("SELECT max(seq) FROM event_row") >= events_worth_a_second_thread) {
-        store::shrink_cache(db); // Together the two connections take no more than one would.
+    if (!path.empty()) {
         const link::CaseRequest request{.case_file = path, .options = {.limits = investigation.limits(), .threads = 1}};
         helping = std::async(std::launch::async,
                              [&, request] { help_with_rules(request, rules, answer, clock, queue, results); });
@@ -95,8 +100,8 @@ RowClock run_checks(Investigation& investigation, const std::vector<rules::Rule>
     }
     if (helping.valid()) {
         helping.get();
-        store::expect_revisits(db);
     }
+    store::expect_revisits(db);
 
     const std::vector<std::string> products = db.texts("SELECT DISTINCT product FROM source");
     for (std::size_t i = 0; i < rules.size(); ++i) {

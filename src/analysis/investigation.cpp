@@ -28,7 +28,9 @@ void check_new_rules(link::OpenCase& opened, const std::vector<catalog::DataFile
 void complete_update(link::OpenCase& opened, const link::CaseRequest& request) {
     check_new_rules(opened, request.user_files);
     if (!store::is_temporary(opened.db) && rules::is_worth_keeping_matches(opened.db)) {
+        store::shrink_cache(opened.db); // Each of a query's sorts takes as much again, on top of what reading left.
         rules::keep_matches(opened.db, rules::load_rules(opened.catalog), request.options.limits);
+        store::expect_revisits(opened.db);
     }
 }
 
