@@ -189,7 +189,8 @@ def compare_work(folder: Path, megabytes: int, rounds: int, large: bool, earlier
         log = generated(folder, "generate_task_log.py", "verbose", 10 * megabytes)
         ingest(log)
         measure(earlier, "ingest", "--case", grown, log, fresh=grown)
-        for name, question in (("`why`", []), ("`why --at`", ["--at", (START + timedelta(hours=1)).isoformat()])):
+        questions: dict[str, list[str]] = {"`why`": [], "`why --at`": ["--at", str(START + timedelta(hours=1))]}
+        for name, question in questions.items():
             pair(f"{name}, stored, ten times the log", f"the earlier {name}", 1 / 3,
                  partial(measure, PROGRAM, "why", "--case", case, *question),
                  partial(measure, earlier, "why", "--case", grown, *question))
