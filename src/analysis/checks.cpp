@@ -1,5 +1,6 @@
 #include "analysis/checks.hpp"
 
+#include "analysis/casework/question.hpp"
 #include "analysis/rule_checker.hpp"
 #include "analysis/sight/sight.hpp"
 #include "lostrow/analysis/investigation.hpp"
@@ -77,7 +78,7 @@ void help_with_rules(const link::CaseRequest& request, const std::vector<rules::
 RowClock run_checks(Investigation& investigation, const std::vector<rules::Rule>& rules, Answer& answer) {
     store::Database& db = investigation.db();
     RowClock clock(investigation, answer.coverage);
-    if (answer.suspect.at || !answer.suspect.rows.empty()) {
+    if (names_a_time(answer.suspect)) {
         clock.read_tasks(); // Once for both threads.
     }
     RuleQueue queue(rules.size());

@@ -1,6 +1,7 @@
 #include "lostrow/analysis/counts.hpp"
 
 #include "lostrow/model/text.hpp"
+#include "model/quoting.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +12,7 @@ std::vector<CountTable> counts(store::Database& db, std::string_view table, std:
     std::vector<CountTable> tables;
     for (const std::string& view :
          db.texts("SELECT name FROM sqlite_schema WHERE type = 'view' AND name GLOB 'counts_*' ORDER BY name")) {
-        const std::string everything = fmt::format("SELECT * FROM \"{}\"", replace_all(view, "\"", "\"\""));
+        const std::string everything = "SELECT * FROM " + double_quoted(view);
         const store::Statement shape = db.prepare(everything);
         const bool has_table = shape.column_index("table_name") >= 0;
         const bool has_task = shape.column_index("task") >= 0;

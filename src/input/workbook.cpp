@@ -3,6 +3,7 @@
 #include "input/xml_events.hpp"
 #include "lostrow/model/text.hpp"
 #include "lostrow/model/time.hpp"
+#include "model/quoting.hpp"
 
 #include <fmt/core.h>
 
@@ -174,7 +175,7 @@ private:
         filled_ = column_;
         width_ = std::max(width_, column_);
         const bool needs_quotes = text.find_first_of(",\"\n\r;|\t") != text.npos;
-        line_.append(needs_quotes ? '"' + replace_all(text, "\"", "\"\"") + '"' : text);
+        line_.append(needs_quotes ? double_quoted(text) : text);
     }
 
     std::string cell_text(const std::string& stored) const {

@@ -2,6 +2,7 @@
 #include "lostrow/model/error.hpp"
 #include "lostrow/model/text.hpp"
 #include "model/built_in_files.hpp"
+#include "model/quoting.hpp"
 
 #include <fmt/core.h>
 
@@ -39,7 +40,7 @@ void drop_linked_objects(store::Database& db) {
             const bool is_stored = contains(schema, fmt::format("CREATE {} {} ", upper(type), name));
             const bool is_linked = db.integer("SELECT 1 FROM meta WHERE name = 'linked ' || ?", name).has_value();
             if (is_linked && !is_stored) {
-                db.execute(fmt::format("DROP {} IF EXISTS \"{}\"", type, replace_all(name, "\"", "\"\"")));
+                db.execute(fmt::format("DROP {} IF EXISTS {}", type, double_quoted(name)));
             }
         }
     }

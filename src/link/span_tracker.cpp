@@ -121,10 +121,7 @@ void SpanTracker::open(const catalog::SpanKind& kind, OpenSpans& spans, const Ke
 }
 
 void SpanTracker::emit(const Key& key, Span& span) {
-    span.key.clear();
-    for (const std::string& part : key) {
-        span.key.append(&part == key.data() ? 0 : 1, '/').append(part);
-    }
+    span.key = join(key, "/");
     emit_(span);
 }
 

@@ -85,7 +85,7 @@ CREATE TABLE lane_source (
 -- A lane that is listed here carries only the tables that it is listed with. With NULL alone it carries none.
 CREATE TABLE lane_table (lane INTEGER NOT NULL, table_name TEXT);
 
--- A lane's events of one kind. SQLite builds an index on one number in half the time that it takes for two.
+-- A lane's events of one kind. SQLite builds an index on one number faster than on two.
 CREATE TABLE event_group (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, lane INTEGER NOT NULL, UNIQUE (kind, lane));
 
 -- seq is the order of the whole case: by time between files, by line within one. The last three are ids in raw_form,

@@ -2,6 +2,7 @@
 
 #include "lostrow/model/attributes.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/quoting.hpp"
 #include "output/text_table.hpp"
 
 #include <algorithm>
@@ -109,7 +110,7 @@ std::string csv_field(std::string_view text) {
     if (field.find_first_of(",\";\t\n") == std::string::npos) {
         return field;
     }
-    return '"' + replace_all(field, "\"", "\"\"") + '"';
+    return double_quoted(field);
 }
 
 } // namespace lostrow::output

@@ -1,6 +1,7 @@
 #include "rules/kept_matches.hpp"
 
 #include "lostrow/model/text.hpp"
+#include "model/quoting.hpp"
 
 #include <fmt/core.h>
 
@@ -84,14 +85,17 @@ std::optional<store::Statement> kept_match(store::Database& db, const Rule& rule
     const auto is_set_and_named = [&](const auto& one) {
         return !one.second.empty() && contains(rule.match, one.first);
     };
+    if (std::ranges::any_of(named_values(parameters), is_set_and_named)) {
+        return std::nullopt;
+    }
     store::Statement kept =
         db.query("SELECT * FROM kept_match WHERE match = ? AND max_steps <= ?", rule.match, max_steps);
-    if (std::ranges::any_of(named_values(parameters), is_set_and_named) || !kept.step()) {
+    if (!kept.step()) {
         return std::nullopt;
     }
     std::vector<std::string> cells;
     for (const std::string& name : db.texts("SELECT value FROM json_each(?)", kept.text("columns"))) {
-        cells.push_back(fmt::format(R"(c{} AS "{}")", cells.size(), replace_all(name, "\"", "\"\"")));
+        cells.push_back(fmt::format("c{} AS {}", cells.size(), double_quoted(name)));
     }
     return db.query(
         fmt::format("SELECT {} FROM kept_row WHERE rowid BETWEEN ? AND ? ORDER BY kept_row.rowid", join(cells, ",")),

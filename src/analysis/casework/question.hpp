@@ -25,4 +25,8 @@ std::optional<Question> remembered_question(store::Database& db);
 /// Makes instants of the listed rows' times, if a stated zone names their file. A zone for all files does not.
 void apply_zone_of_rows(store::Database& db, Question& question);
 
+inline bool names_a_time(const Suspect& suspect) {
+    return suspect.at || !suspect.rows.empty();
+}
+
 } // namespace lostrow::analysis

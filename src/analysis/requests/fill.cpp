@@ -1,5 +1,6 @@
 #include "analysis/requests/wording.hpp"
 #include "lostrow/model/text.hpp"
+#include "model/quoting.hpp"
 
 #include <algorithm>
 
@@ -42,7 +43,7 @@ std::string sql_identifier(std::string_view name, std::string_view dialect) {
     }
     // A plain name with no quotes is the one spelling that every database reads.
     const bool is_plain = std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_'; });
-    return dialect.empty() && is_plain ? std::string(name) : "\"" + replace_all(name, "\"", "\"\"") + "\"";
+    return dialect.empty() && is_plain ? std::string(name) : double_quoted(name);
 }
 
 std::string sql_dotted_name(std::string_view name, std::string_view dialect) {

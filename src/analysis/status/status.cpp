@@ -1,5 +1,6 @@
 #include "lostrow/analysis/status.hpp"
 
+#include "analysis/casework/question.hpp"
 #include "analysis/route/network.hpp"
 #include "analysis/status/outages.hpp"
 #include "analysis/status/verdict.hpp"
@@ -211,10 +212,6 @@ bool is_after_failure(const JudgedTask& task, const Moment& committed) {
 
 std::int64_t rows_after_failure(const JudgedTask& task, const Suspect& suspect) {
     return std::ranges::count_if(suspect.rows, [&](const MissingRow& row) { return is_after_failure(task, row.time); });
-}
-
-bool names_a_time(const Suspect& suspect) {
-    return suspect.at || !suspect.rows.empty();
 }
 
 /// In a survey, all that are down. Otherwise those that had failed before a row in question was committed.

@@ -1,6 +1,7 @@
 #include "formats/ddl/psql_listing.hpp"
 
 #include "lostrow/model/text.hpp"
+#include "model/quoting.hpp"
 
 #include <re2/re2.h>
 
@@ -10,7 +11,7 @@ namespace lostrow::formats::ddl {
 namespace {
 
 std::string psql_quoted(std::string_view name) {
-    return "\"" + replace_all(trim(name), "\"", "\"\"") + "\"";
+    return double_quoted(trim(name));
 }
 
 } // namespace

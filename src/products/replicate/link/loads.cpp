@@ -276,11 +276,10 @@ private:
     std::unordered_map<std::string, TableLoads> tables_;
 };
 
-/// A lane's events of one kind, and what pairs them.
+/// A lane's events of one kind.
 struct WatchedGroup {
     LoadEvent kind;
     std::int64_t lane;
-    LoadFinder* finder;
 };
 
 } // namespace
@@ -297,7 +296,8 @@ void find_loads(const StepInput& input) {
          group.step();) {
         if (const auto kind = from_name<LoadEvent>(group.text("kind"))) {
             const std::int64_t lane = group.integer("lane");
-            groups[group.integer("id")] = {*kind, lane, &finders.try_emplace(lane, loads, lane).first->second};
+            groups[group.integer("id")] = {*kind, lane};
+            finders.try_emplace(lane, loads, lane);
             group_ids.push_back(group.string("id"));
         }
     }
@@ -307,7 +307,7 @@ void find_loads(const StepInput& input) {
          file.step();) {
         unseen_after_holes.emplace(file.integer(0), file.integer(1));
     }
-    // Passing over other events costs a tenth of what it does to seek these by the index and sort them.
+    // Passing over other events costs far less than seeking these by the index and sorting them.
     for (store::Statement row = db.query(R"(
              WITH watched AS (SELECT value FROM json_each(?))
              SELECT e.seq, e.group_id, e.table_name, e.source_id, w.attrs
@@ -318,16 +318,17 @@ void find_loads(const StepInput& input) {
              ORDER BY e.seq)",
                                          "[" + join(group_ids, ",") + "]");
          row.step();) {
-        const auto [kind, lane, finder] = groups.at(row.integer(1));
+        const auto [kind, lane] = groups.at(row.integer(1));
+        LoadFinder& finder = finders.at(lane);
         const std::int64_t seq = row.integer(0);
         if (kind == LoadEvent::cut ||
             (!unseen_after_holes.empty() && unseen_after_holes.erase({lane, row.integer(3)}) > 0)) {
-            finder->note_cut(seq);
+            finder.note_cut(seq);
         }
         if (kind == LoadEvent::run_start) {
-            finder->note_run_start(seq);
+            finder.note_run_start(seq);
         } else if (kind != LoadEvent::cut && !row.is_null(2)) {
-            finder->see(kind, row.string(2), load_line(seq, row.text(4)));
+            finder.see(kind, row.string(2), load_line(seq, row.text(4)));
         }
     }
     for (auto& [lane, finder] : finders) {
